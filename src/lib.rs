@@ -1,0 +1,5 @@
+//! A small language for grid, ring and dice simulation puzzles.
+
+mod diagnostic;
+mod source;
+mod syntax;

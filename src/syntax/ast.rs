@@ -1,0 +1,228 @@
+//! The syntax tree: what a program says, before names and types mean anything.
+
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+/// Statements in braces, or a whole program.
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub statements: Vec<Statement>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+/// Wherever outer parentheses are optional, `a, b` arrives as a tuple.
+#[derive(Clone, Debug)]
+pub(crate) enum StatementKind {
+    Let { pattern: Pattern, annotation: Option<TypeName>, value: Expr },
+    /// The target is any expression; the checker decides whether it is a place.
+    Assign { target: Expr, operator: Option<BinaryOp>, value: Expr },
+    Read(Vec<ReadItem>),
+    While { condition: Expr, body: Block },
+    Loop(Block),
+    Repeat { count: Expr, body: Block },
+    For { clauses: Vec<Clause>, body: Block },
+    Require { condition: Expr, message: Option<Expr> },
+    Assert { condition: Expr, message: Option<Expr> },
+    /// Parsed in any block; the checker refuses it below the top level, as it does a struct.
+    Function(Function),
+    Struct(Struct),
+    Expr(Expr),
+}
+
+/// A shape is written like an expression, so it is parsed as one and the checker interprets it.
+#[derive(Clone, Debug)]
+pub(crate) struct ReadItem {
+    pub pattern: Pattern,
+    pub shape: Option<Expr>,
+    pub condition: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<TypeName>,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    pub name: Name,
+    /// Optional here, so that the checker can say what is missing.
+    pub annotation: Option<TypeName>,
+    /// `= value`, which only the library may write.
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Struct {
+    pub name: Name,
+    pub fields: Vec<(Name, TypeName)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TypeName {
+    pub kind: TypeNameKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TypeNameKind {
+    /// `int`, `Shark`, `dict[K, V]`.
+    Named(Name, Vec<TypeName>),
+    Tuple(Vec<TypeName>),
+    /// `fn(A, B) -> R`, which only the library may write.
+    Lambda(Vec<TypeName>, Box<TypeName>),
+    /// `&T`, a verb's receiver, which only the library may write.
+    Place(Box<TypeName>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Pattern {
+    Name(Name),
+    Discard(Span),
+    Tuple(Vec<Pattern>, Span),
+}
+
+impl Pattern {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Name(Name { span, .. }) | Self::Discard(span) | Self::Tuple(_, span) => *span,
+        }
+    }
+}
+
+/// One step of a `for` header or a comprehension. The first is always `For`.
+#[derive(Clone, Debug)]
+pub(crate) enum Clause {
+    For(Pattern, Expr),
+    If(Expr),
+    Let(Pattern, Option<TypeName>, Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ExprKind {
+    /// `-9223372036854775808` arrives as one literal; any other sign is a `Unary`.
+    Int(i64),
+    Bool(bool),
+    Char(char),
+    Str(Vec<Piece>),
+    Name(String),
+    /// `_`.
+    Discard,
+    Parenthesized(Box<Expr>),
+    Tuple(Vec<Expr>),
+    List(Vec<Expr>),
+    /// Not `bracketed` when it is a call's only argument and has no brackets of its own.
+    Comprehension { item: Box<Expr>, clauses: Vec<Clause>, bracketed: bool },
+    /// `(a, b) => e` has two parameters, and `((a, b)) => e` one.
+    Lambda { parameters: Vec<Pattern>, body: Box<Expr> },
+    Unary(UnaryOp, Box<Expr>),
+    Binary { operator: BinaryOp, operator_span: Span, left: Box<Expr>, right: Box<Expr> },
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    /// One comparison, or a chain that goes one way or is all `==`.
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    In { item: Box<Expr>, collection: Box<Expr>, negated: bool },
+    /// `chain ?? otherwise`.
+    Fallback(Box<Expr>, Box<Expr>),
+    /// Ends may be left out anywhere; the checker knows where that is allowed.
+    Range { start: Option<Box<Expr>>, end: Option<Box<Expr>>, inclusive: bool },
+    Call(Name, Vec<Expr>),
+    /// `x.name`, or with arguments `x.name(...)`.
+    Member { receiver: Box<Expr>, name: Name, arguments: Option<Vec<Expr>> },
+    /// `t.0`.
+    Part(Box<Expr>, usize),
+    Index(Box<Expr>, Vec<Expr>),
+    /// The `if` and each `else if`, in order.
+    If { branches: Vec<(Expr, Block)>, otherwise: Option<Block> },
+    Match { subject: Box<Expr>, arms: Vec<Arm> },
+    /// Only to the right of `??`.
+    Block(Block),
+    Break,
+    Continue,
+    Return(Option<Box<Expr>>),
+}
+
+/// Part of a string literal, with escapes already replaced.
+#[derive(Clone, Debug)]
+pub(crate) enum Piece {
+    Text(String),
+    Value(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Arm {
+    /// Values, ranges, `_`, or tuples of these.
+    pub choices: Vec<Expr>,
+    /// An arm that is one statement arrives as a block of it.
+    pub body: Block,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UnaryOp {
+    Negate,
+    Invert,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    BitAnd,
+    BitOr,
+    BitXor,
+}
+
+impl BinaryOp {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+            Self::Power => "**",
+            Self::ShiftLeft => "<<",
+            Self::ShiftRight => ">>",
+            Self::BitAnd => "&",
+            Self::BitOr => "|",
+            Self::BitXor => "^",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
