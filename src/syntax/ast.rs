@@ -24,16 +24,39 @@ pub(crate) struct Statement {
 /// Wherever outer parentheses are optional, `a, b` arrives as a tuple.
 #[derive(Clone, Debug)]
 pub(crate) enum StatementKind {
-    Let { pattern: Pattern, annotation: Option<TypeName>, value: Expr },
+    Let {
+        pattern: Pattern,
+        annotation: Option<TypeName>,
+        value: Expr,
+    },
     /// The target is any expression; the checker decides whether it is a place.
-    Assign { target: Expr, operator: Option<BinaryOp>, value: Expr },
+    Assign {
+        target: Expr,
+        operator: Option<BinaryOp>,
+        value: Expr,
+    },
     Read(Vec<ReadItem>),
-    While { condition: Expr, body: Block },
+    While {
+        condition: Expr,
+        body: Block,
+    },
     Loop(Block),
-    Repeat { count: Expr, body: Block },
-    For { clauses: Vec<Clause>, body: Block },
-    Require { condition: Expr, message: Option<Expr> },
-    Assert { condition: Expr, message: Option<Expr> },
+    Repeat {
+        count: Expr,
+        body: Block,
+    },
+    For {
+        clauses: Vec<Clause>,
+        body: Block,
+    },
+    Require {
+        condition: Expr,
+        message: Option<Expr>,
+    },
+    Assert {
+        condition: Expr,
+        message: Option<Expr>,
+    },
     /// Parsed in any block; the checker refuses it below the top level, as it does a struct.
     Function(Function),
     Struct(Struct),
@@ -132,29 +155,59 @@ pub(crate) enum ExprKind {
     Tuple(Vec<Expr>),
     List(Vec<Expr>),
     /// Not `bracketed` when it is a call's only argument and has no brackets of its own.
-    Comprehension { item: Box<Expr>, clauses: Vec<Clause>, bracketed: bool },
+    Comprehension {
+        item: Box<Expr>,
+        clauses: Vec<Clause>,
+        bracketed: bool,
+    },
     /// `(a, b) => e` has two parameters, and `((a, b)) => e` one.
-    Lambda { parameters: Vec<Pattern>, body: Box<Expr> },
+    Lambda {
+        parameters: Vec<Pattern>,
+        body: Box<Expr>,
+    },
     Unary(UnaryOp, Box<Expr>),
-    Binary { operator: BinaryOp, operator_span: Span, left: Box<Expr>, right: Box<Expr> },
+    Binary {
+        operator: BinaryOp,
+        operator_span: Span,
+        left: Box<Expr>,
+        right: Box<Expr>,
+    },
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
     /// One comparison, or a chain that goes one way or is all `==`.
     Compare(Box<Expr>, Vec<(Comparison, Expr)>),
-    In { item: Box<Expr>, collection: Box<Expr>, negated: bool },
+    In {
+        item: Box<Expr>,
+        collection: Box<Expr>,
+        negated: bool,
+    },
     /// `chain ?? otherwise`.
     Fallback(Box<Expr>, Box<Expr>),
     /// Ends may be left out anywhere; the checker knows where that is allowed.
-    Range { start: Option<Box<Expr>>, end: Option<Box<Expr>>, inclusive: bool },
+    Range {
+        start: Option<Box<Expr>>,
+        end: Option<Box<Expr>>,
+        inclusive: bool,
+    },
     Call(Name, Vec<Expr>),
     /// `x.name`, or with arguments `x.name(...)`.
-    Member { receiver: Box<Expr>, name: Name, arguments: Option<Vec<Expr>> },
+    Member {
+        receiver: Box<Expr>,
+        name: Name,
+        arguments: Option<Vec<Expr>>,
+    },
     /// `t.0`.
     Part(Box<Expr>, usize),
     Index(Box<Expr>, Vec<Expr>),
     /// The `if` and each `else if`, in order.
-    If { branches: Vec<(Expr, Block)>, otherwise: Option<Block> },
-    Match { subject: Box<Expr>, arms: Vec<Arm> },
+    If {
+        branches: Vec<(Expr, Block)>,
+        otherwise: Option<Block>,
+    },
+    Match {
+        subject: Box<Expr>,
+        arms: Vec<Arm>,
+    },
     /// Only to the right of `??`.
     Block(Block),
     Break,
