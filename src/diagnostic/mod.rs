@@ -1,5 +1,13 @@
 //! The one shape that every error and warning takes, from any stage.
 
+mod json;
+mod render;
+mod snippet;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+pub(crate) use self::wording::{shorten, suggest};
 use crate::source::Span;
 
 /// How many independent errors are reported together.

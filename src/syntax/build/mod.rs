@@ -1,0 +1,155 @@
+//! Turns what the grammar matched into the syntax tree, with the checks a grammar cannot make.
+
+mod expressions;
+mod literals;
+mod operators;
+mod statements;
+
+use super::Rule;
+use super::ast::{Block, Name};
+use super::layout::Layout;
+use super::limits::{self, MAX_CHAIN, MAX_DEPTH};
+use crate::diagnostic::{Diagnostic, MAX_ERRORS};
+use crate::source::{SourceId, Span};
+
+type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+
+/// A source limit was passed and reported. It is the only error that stops the building.
+struct PastLimit;
+
+type Built<T> = Result<T, PastLimit>;
+
+struct Builder<'a> {
+    source: SourceId,
+    /// The text as written, in which no refused statement is blanked.
+    text: &'a str,
+    errors: &'a mut Vec<Diagnostic>,
+    /// The brackets, blocks and chain links around what is being built.
+    depth: usize,
+    /// Literals of 2^63, which are errors unless a `-` turns out to apply to them.
+    awaiting_sign: Vec<Span>,
+}
+
+pub(super) fn program(layout: &Layout, pair: Pair, errors: &mut Vec<Diagnostic>) -> Option<Block> {
+    let Layout { source, text, .. } = *layout;
+    let mut builder = Builder { source, text, errors, depth: 0, awaiting_sign: Vec::new() };
+    let statements = builder.each(parts(pair), Builder::statement).ok()?;
+    for span in std::mem::take(&mut builder.awaiting_sign) {
+        builder.report(literals::too_big(span));
+    }
+    Some(Block { statements, span: Span::new(source, 0..text.len()) })
+}
+
+/// What a rule matched, without the keywords and punctuation that say nothing more.
+fn parts(pair: Pair) -> Parts {
+    use Rule::*;
+    let meaningful = |part: &Pair| {
+        let rule = part.as_rule();
+        !(matches!(rule, OPEN_PAREN | OPEN_BRACKET | OPEN_BRACE | COMMA | COLON | DOT | END | EOI)
+            || matches!(rule, CLOSE_PAREN | CLOSE_BRACKET | CLOSE_BRACE | EQUALS | ARROW)
+            || matches!(rule, RESULT_ARROW | LET | FN | STRUCT | IF | ELSE | MATCH | FOR | IN)
+            || matches!(rule, WHILE | LOOP | REPEAT | RETURN | READ | REQUIRE | ASSERT))
+    };
+    Parts(pair.into_inner().filter(meaningful).collect::<Vec<_>>().into_iter())
+}
+
+struct Parts<'a>(std::vec::IntoIter<Pair<'a>>);
+
+impl<'a> Parts<'a> {
+    fn required(&mut self) -> Pair<'a> {
+        self.next().expect("the grammar requires this part")
+    }
+
+    fn optional(&mut self, rule: Rule) -> Option<Pair<'a>> {
+        if self.rest().first()?.as_rule() == rule { self.next() } else { None }
+    }
+
+    fn rest(&self) -> &[Pair<'a>] {
+        self.0.as_slice()
+    }
+}
+
+impl<'a> Iterator for Parts<'a> {
+    type Item = Pair<'a>;
+
+    fn next(&mut self) -> Option<Pair<'a>> {
+        self.0.next()
+    }
+}
+
+impl Builder<'_> {
+    /// A rule that ends in something optional has taken the blanks before it, which are left out.
+    fn span(&self, pair: &Pair) -> Span {
+        let start = pair.as_span().start();
+        Span::new(self.source, start..start + pair.as_str().trim_ascii_end().len())
+    }
+
+    fn name(&self, pair: &Pair) -> Name {
+        Name { text: pair.as_str().to_owned(), span: self.span(pair) }
+    }
+
+    fn report(&mut self, error: Diagnostic) {
+        // Twice the number shown, since the grammar's errors are mixed in and may lie further on.
+        if self.errors.len() < 2 * MAX_ERRORS {
+            self.errors.push(error);
+        }
+    }
+
+    fn each<'p, T>(
+        &mut self,
+        pairs: impl IntoIterator<Item = Pair<'p>>,
+        mut build: impl FnMut(&mut Self, Pair<'p>) -> Built<T>,
+    ) -> Built<Vec<T>> {
+        pairs.into_iter().map(|pair| build(self, pair)).collect()
+    }
+
+    fn maybe<'p, T>(
+        &mut self,
+        pair: Option<Pair<'p>>,
+        build: impl FnOnce(&mut Self, Pair<'p>) -> Built<T>,
+    ) -> Built<Option<T>> {
+        pair.map(|pair| build(self, pair)).transpose()
+    }
+
+    /// Builds what lies `levels` further down. All of a chain lies as deep as the chain is long.
+    fn deeper<T>(
+        &mut self,
+        levels: usize,
+        span: Span,
+        build: impl FnOnce(&mut Self) -> Built<T>,
+    ) -> Built<T> {
+        if self.depth + levels > MAX_DEPTH {
+            self.errors.push(limits::too_deep(span));
+            return Err(PastLimit);
+        }
+        self.depth += levels;
+        let built = build(self);
+        self.depth -= levels;
+        built
+    }
+
+    /// The length of a chain, if it is within the limit.
+    fn chain<'p>(
+        &mut self,
+        what: &str,
+        links: impl IntoIterator<Item = &'p Pair<'p>>,
+    ) -> Built<usize> {
+        let mut links = links.into_iter();
+        let length = links.by_ref().take(MAX_CHAIN).count();
+        let Some(extra) = links.next() else { return Ok(length) };
+        self.errors.push(limits::too_long(what, self.span(extra)));
+        Err(PastLimit)
+    }
+
+    /// Refuses `(x,)`, in a value, a pattern or a type.
+    fn refuse_lone_comma(&mut self, pair: &Pair) {
+        let mut inner = pair.clone().into_inner();
+        if inner.len() == 4 && inner.nth(2).is_some_and(|part| part.as_rule() == Rule::COMMA) {
+            self.report(
+                Diagnostic::error("syntax::tuple", "a tuple has two parts or more")
+                    .label(self.span(pair), "only one part")
+                    .help("remove the comma, or write a list of one item, as in `[1]`"),
+            );
+        }
+    }
+}

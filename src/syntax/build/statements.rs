@@ -1,0 +1,191 @@
+//! Builds statements, and the patterns, clauses and types in them.
+
+use super::operators::binary_operator;
+use super::{Builder, Built, Pair, Parts, parts};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::Rule;
+use crate::syntax::ast::{
+    Block, Clause, Expr, Function, Parameter, Pattern, ReadItem, Statement, StatementKind, Struct,
+    TypeName, TypeNameKind,
+};
+
+impl Builder<'_> {
+    pub(super) fn block(&mut self, pair: Pair) -> Built<Block> {
+        let span = self.span(&pair);
+        let statements = self.deeper(1, span, |this| this.each(parts(pair), Self::statement))?;
+        Ok(Block { statements, span })
+    }
+
+    pub(super) fn statement(&mut self, pair: Pair) -> Built<Statement> {
+        let span = self.span(&pair);
+        let pair = parts(pair).required();
+        let rule = pair.as_rule();
+        if matches!(rule, Rule::return_values | Rule::BREAK | Rule::CONTINUE) {
+            return Ok(Statement { kind: StatementKind::Expr(self.expr(pair)?), span });
+        }
+        let mut parts = parts(pair);
+        let kind = match rule {
+            Rule::binding => {
+                let (pattern, annotation, value) = self.binding(parts)?;
+                StatementKind::Let { pattern, annotation, value }
+            }
+            Rule::read => StatementKind::Read(self.each(parts, Self::read_item)?),
+            Rule::while_loop => StatementKind::While {
+                condition: self.expr(parts.required())?,
+                body: self.block(parts.required())?,
+            },
+            Rule::endless_loop => StatementKind::Loop(self.block(parts.required())?),
+            Rule::repeat_loop => StatementKind::Repeat {
+                count: self.expr(parts.required())?,
+                body: self.block(parts.required())?,
+            },
+            Rule::for_loop => {
+                let (clauses, body) =
+                    self.clauses(parts.required(), parts.required(), Self::block)?;
+                StatementKind::For { clauses, body }
+            }
+            Rule::require | Rule::assert => {
+                let condition = self.expr(parts.required())?;
+                let message = self.maybe(parts.next(), Self::expr)?;
+                match rule {
+                    Rule::require => StatementKind::Require { condition, message },
+                    _ => StatementKind::Assert { condition, message },
+                }
+            }
+            Rule::function => StatementKind::Function(self.function(parts)?),
+            Rule::structure => {
+                StatementKind::Struct(self.structure(parts, &self.text[span.bytes()])?)
+            }
+            _ => self.action(parts)?,
+        };
+        Ok(Statement { kind, span })
+    }
+
+    fn action(&mut self, mut parts: Parts) -> Built<StatementKind> {
+        let target = self.expr(parts.required())?;
+        let Some(sign) = parts.next() else { return Ok(StatementKind::Expr(target)) };
+        let operator = binary_operator(sign.as_str().trim_end_matches('='));
+        Ok(StatementKind::Assign { target, operator, value: self.expr(parts.required())? })
+    }
+
+    fn binding(&mut self, mut parts: Parts) -> Built<(Pattern, Option<TypeName>, Expr)> {
+        let pattern = self.pattern(parts.required());
+        Ok((pattern, self.annotation(&mut parts), self.expr(parts.required())?))
+    }
+
+    fn read_item(&mut self, pair: Pair) -> Built<ReadItem> {
+        let span = self.span(&pair);
+        let mut item = parts(pair);
+        Ok(ReadItem {
+            pattern: self.pattern(item.required()),
+            shape: self.maybe(item.optional(Rule::shape), Self::expr)?,
+            condition: self.maybe(item.next().map(|test| parts(test).required()), Self::expr)?,
+            span,
+        })
+    }
+
+    /// The clauses of a loop or comprehension, and the body that lies inside all of them.
+    pub(super) fn clauses<'p, T>(
+        &mut self,
+        clauses: Pair,
+        body: Pair<'p>,
+        build_body: impl FnOnce(&mut Self, Pair<'p>) -> Built<T>,
+    ) -> Built<(Vec<Clause>, T)> {
+        let span = self.span(&clauses);
+        let clauses = parts(clauses);
+        let length = self.chain("clauses", clauses.rest())?;
+        self.deeper(length, span, |this| {
+            Ok((this.each(clauses, Self::clause)?, build_body(this, body)?))
+        })
+    }
+
+    fn clause(&mut self, pair: Pair) -> Built<Clause> {
+        let rule = pair.as_rule();
+        let mut parts = parts(pair);
+        Ok(match rule {
+            Rule::for_clause => {
+                Clause::For(self.pattern(parts.required()), self.expr(parts.required())?)
+            }
+            Rule::condition => Clause::If(self.expr(parts.required())?),
+            _ => {
+                let (pattern, annotation, value) = self.binding(parts)?;
+                Clause::Let(pattern, annotation, value)
+            }
+        })
+    }
+
+    fn pattern(&mut self, pair: Pair) -> Pattern {
+        let span = self.span(&pair);
+        match pair.as_rule() {
+            Rule::name if pair.as_str() == "_" => return Pattern::Discard(span),
+            Rule::name => return Pattern::Name(self.name(&pair)),
+            _ => self.refuse_lone_comma(&pair),
+        }
+        let patterns: Vec<_> = parts(pair).map(|part| self.pattern(part)).collect();
+        <[_; 1]>::try_from(patterns).map_or_else(|all| Pattern::Tuple(all, span), |[only]| only)
+    }
+
+    fn function(&mut self, mut parts: Parts) -> Built<Function> {
+        let name = self.name(&parts.required());
+        let parameters = std::iter::from_fn(|| parts.optional(Rule::parameter));
+        let parameters = self.each(parameters, Self::parameter)?;
+        let result = self.annotation(&mut parts);
+        Ok(Function { name, parameters, result, body: self.block(parts.required())? })
+    }
+
+    fn parameter(&mut self, pair: Pair) -> Built<Parameter> {
+        let mut parts = parts(pair);
+        Ok(Parameter {
+            name: self.name(&parts.required()),
+            annotation: self.annotation(&mut parts),
+            default: self.maybe(parts.next(), Self::expr)?,
+        })
+    }
+
+    fn structure(&mut self, mut definition: Parts, written: &str) -> Built<Struct> {
+        let name = self.name(&definition.required());
+        let fields = self.each(definition, |this, field| {
+            let mut field = parts(field);
+            Ok((this.name(&field.required()), this.type_name(field.required())))
+        })?;
+        // Its fields may only be missing because they were refused and blanked.
+        let is_empty = written.trim_end_matches(['}', ' ', '\n']).ends_with('{');
+        if fields.is_empty() && (is_empty || self.errors.is_empty()) {
+            self.report(
+                Diagnostic::error("syntax::empty_struct", "a struct needs at least one field")
+                    .label(name.span, "has no fields")
+                    .help(
+                        "list them with their types, as in `struct Shark { at: pos, size: int }`",
+                    ),
+            );
+        }
+        Ok(Struct { name, fields })
+    }
+
+    fn annotation(&mut self, parts: &mut Parts) -> Option<TypeName> {
+        parts.optional(Rule::type_name).map(|pair| self.type_name(pair))
+    }
+
+    fn type_name(&mut self, pair: Pair) -> TypeName {
+        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        if rule == Rule::tuple_type {
+            self.refuse_lone_comma(&pair);
+        }
+        let mut parts = parts(pair);
+        let name = parts.optional(Rule::name).map(|name| self.name(&name));
+        let mut inner: Vec<_> = parts.map(|part| self.type_name(part)).collect();
+        let kind = match name {
+            Some(name) => TypeNameKind::Named(name, inner),
+            None if rule == Rule::tuple_type && inner.len() > 1 => TypeNameKind::Tuple(inner),
+            None => {
+                let last = inner.pop().expect("the grammar requires an inner type");
+                match rule {
+                    Rule::lambda_type => TypeNameKind::Lambda(inner, Box::new(last)),
+                    Rule::place_type => TypeNameKind::Place(Box::new(last)),
+                    _ => last.kind,
+                }
+            }
+        };
+        TypeName { kind, span }
+    }
+}

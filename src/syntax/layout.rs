@@ -1,0 +1,234 @@
+//! Prepares text for the grammar: matches brackets, decides which line ends count, and blanks
+//! the rest without moving a byte.
+
+use super::limits::{self, MAX_DEPTH, MAX_NESTING};
+use super::token::{Token, TokenKind, tokens};
+use crate::diagnostic::Diagnostic;
+use crate::source::{SourceId, Span};
+
+pub(super) struct Layout<'a> {
+    pub source: SourceId,
+    pub text: &'a str,
+    /// The tokens that count: no spaces, no comments, and only line ends that end something.
+    pub tokens: Vec<Token>,
+    /// The first bracket that has no partner or is past a limit.
+    pub fault: Option<Fault>,
+}
+
+pub(super) enum Fault {
+    /// More text could still close it.
+    LeftOpen(Diagnostic),
+    Unmatched(Diagnostic),
+    PastLimit(Diagnostic),
+}
+
+/// An open bracket, or the top level.
+#[derive(Default)]
+struct Level {
+    /// Which of the tokens opened it.
+    opener: Option<usize>,
+    /// Where the statement that is under way in it began.
+    statement_start: Option<usize>,
+    /// The `if` and `match` heads and `?? return`s under way in it, which nest without brackets.
+    heads: usize,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(source: SourceId, text: &'a str) -> Self {
+        let mut layout = Self { source, text, tokens: Vec::new(), fault: None };
+        let mut nesting = Nesting::default();
+        let all = tokens(text);
+        for (at, token) in all.iter().enumerate() {
+            let spelling = layout.spelling(token);
+            match token.kind {
+                TokenKind::Space | TokenKind::Comment => continue,
+                TokenKind::LineEnd if nesting.ignores_line_ends(&layout) => continue,
+                TokenKind::LineEnd if layout.tokens.is_empty() || layout.wants_more() => continue,
+                TokenKind::LineEnd if layout.last_spelling() == "\n" => continue,
+                _ => {}
+            }
+            let names_member = || all.get(at + 1).is_some_and(|next| next.kind == TokenKind::Name);
+            if spelling == "else" || spelling == "." && names_member() {
+                layout.tokens.pop_if(|last| last.kind == TokenKind::LineEnd);
+            }
+            if layout.fault.is_none() {
+                layout.fault = nesting.follow(&layout, token).err();
+            }
+            layout.tokens.push(token.clone());
+        }
+        if layout.fault.is_none() {
+            layout.fault = nesting.left_open(&layout).map(Fault::LeftOpen);
+        }
+        layout
+    }
+
+    pub fn spelling(&self, token: &Token) -> &'a str {
+        &self.text[token.bytes.clone()]
+    }
+
+    pub fn span(&self, token: &Token) -> Span {
+        Span::new(self.source, token.bytes.clone())
+    }
+
+    fn last_spelling(&self) -> &'a str {
+        self.tokens.last().map_or("", |last| self.spelling(last))
+    }
+
+    /// Whether the last token carries its statement over a line end.
+    pub fn wants_more(&self) -> bool {
+        self.tokens.last().is_some_and(|last| match last.kind {
+            TokenKind::Operator => !matches!(self.spelling(last), ".." | "~" | "->"),
+            TokenKind::Keyword => matches!(self.spelling(last), "and" | "or" | "in"),
+            _ => false,
+        })
+    }
+
+    fn ends_in_value(&self) -> bool {
+        self.tokens.last().is_some_and(|last| match last.kind {
+            TokenKind::Name | TokenKind::Int | TokenKind::Char => true,
+            TokenKind::Text | TokenKind::Close => true,
+            _ => matches!(self.spelling(last), "true" | "false" | "break" | "continue"),
+        })
+    }
+
+    /// The text that the grammar reads. A stray token becomes `$`s, which no rule accepts.
+    pub fn prepared_text(&self) -> String {
+        let mut prepared = String::with_capacity(self.text.len());
+        for token in &self.tokens {
+            prepared.extend(std::iter::repeat_n(' ', token.bytes.start - prepared.len()));
+            if matches!(token.kind, TokenKind::Stray | TokenKind::UnclosedText) {
+                prepared.extend(std::iter::repeat_n('$', token.bytes.len()));
+            } else {
+                prepared.push_str(self.spelling(token));
+            }
+        }
+        prepared
+    }
+
+    /// The width of the blanks that start the line of `offset`.
+    fn indent_at(&self, offset: usize) -> usize {
+        let line_start = self.text[..offset].rfind('\n').map_or(0, |at| at + 1);
+        let blanks = self.text[line_start..].bytes().take_while(|byte| b" \t".contains(byte));
+        blanks.map(|blank| if blank == b'\t' { 4 } else { 1 }).sum()
+    }
+}
+
+/// The brackets that are open at some point of the text.
+#[derive(Default)]
+struct Nesting {
+    current: Level,
+    outer: Vec<Level>,
+    /// The heads under way at all levels together.
+    heads: usize,
+    /// Blocks whose `}` starts a line: the `{` token, its statement's start, and the `}`'s offset.
+    closed_blocks: Vec<(usize, usize, usize)>,
+}
+
+impl Nesting {
+    fn ignores_line_ends(&self, layout: &Layout) -> bool {
+        self.current.opener.is_some_and(|opener| layout.spelling(&layout.tokens[opener]) != "{")
+    }
+
+    /// Takes note of `token`, which is about to join the layout.
+    fn follow(&mut self, layout: &Layout, token: &Token) -> Result<(), Fault> {
+        self.current.statement_start.get_or_insert(token.bytes.start);
+        match (token.kind, layout.spelling(token)) {
+            (TokenKind::Open | TokenKind::InterpolationOpen, _) => {
+                let level = Level { opener: Some(layout.tokens.len()), ..Level::default() };
+                self.outer.push(std::mem::replace(&mut self.current, level));
+            }
+            (TokenKind::Close | TokenKind::InterpolationClose, _) => self.close(layout, token)?,
+            (TokenKind::Keyword, "if" | "match") if !layout.ends_in_value() => self.begin_head(),
+            (TokenKind::Keyword, "return") if layout.last_spelling() == "??" => self.begin_head(),
+            (TokenKind::Punctuation, ",") => self.end_heads(usize::MAX),
+            (TokenKind::Punctuation, ";") | (TokenKind::LineEnd, _) => {
+                self.end_heads(usize::MAX);
+                self.current.statement_start = None;
+            }
+            _ => {}
+        }
+        if self.outer.len() > MAX_NESTING {
+            Err(Fault::PastLimit(limits::too_nested(layout.span(token))))
+        } else if self.heads > MAX_DEPTH {
+            Err(Fault::PastLimit(limits::too_deep(layout.span(token))))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn begin_head(&mut self) {
+        self.current.heads += 1;
+        self.heads += 1;
+    }
+
+    fn end_heads(&mut self, at_most: usize) {
+        let ended = self.current.heads.min(at_most);
+        self.current.heads -= ended;
+        self.heads -= ended;
+    }
+
+    fn close(&mut self, layout: &Layout, closer: &Token) -> Result<(), Fault> {
+        let fits =
+            |opener: &usize| partner(layout, &layout.tokens[*opener]) == layout.spelling(closer);
+        let Some(opener) = self.current.opener.filter(fits) else {
+            let closes_outer = self.outer.iter().filter_map(|level| level.opener).any(|o| fits(&o));
+            return Err(Fault::Unmatched(self.mismatch(layout, closer, closes_outer)));
+        };
+        self.end_heads(usize::MAX);
+        self.current = self.outer.pop().unwrap_or_default();
+        if closer.kind == TokenKind::Close && layout.spelling(closer) == "}" {
+            let before = opener.checked_sub(1).map(|at| layout.spelling(&layout.tokens[at]));
+            if !matches!(before, Some("??" | "else")) {
+                self.end_heads(1);
+            }
+            if let (Some(start), "\n") = (self.current.statement_start, layout.last_spelling()) {
+                self.closed_blocks.push((opener, start, closer.bytes.start));
+            }
+        }
+        Ok(())
+    }
+
+    fn mismatch(&self, layout: &Layout, closer: &Token, closes_outer: bool) -> Diagnostic {
+        let (found, span) = (layout.spelling(closer), layout.span(closer));
+        let Some(opener) = self.current.opener.map(|opener| &layout.tokens[opener]) else {
+            return Diagnostic::error("syntax::unopened", format!("this `{found}` closes nothing"))
+                .label(span, "no bracket is open here")
+                .help("remove it, or add the bracket that it should close");
+        };
+        let wanted = partner(layout, opener);
+        if closes_outer {
+            return never_closed(layout, opener)
+                .label(span, format!("expected `{wanted}` before this"));
+        }
+        Diagnostic::error("syntax::unexpected", format!("expected `{wanted}`, found `{found}`"))
+            .label(span, format!("expected `{wanted}`"))
+            .label(layout.span(opener), "to close this")
+    }
+
+    /// When an inner block lacks its `}` it takes an outer block's, and the indentation shows it.
+    fn left_open(&self, layout: &Layout) -> Option<Diagnostic> {
+        let innermost = self.current.opener?;
+        let inside = self.closed_blocks.iter().filter(|(opener, ..)| *opener > innermost);
+        let culprit = inside
+            .take(1_000)
+            .find(|&&(_, start, closer)| layout.indent_at(closer) < layout.indent_at(start))
+            .filter(|_| layout.spelling(&layout.tokens[innermost]) == "{")
+            .map_or(innermost, |&(opener, ..)| opener);
+        Some(never_closed(layout, &layout.tokens[culprit]))
+    }
+}
+
+fn partner(layout: &Layout, opener: &Token) -> &'static str {
+    match layout.spelling(opener) {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
+    }
+}
+
+fn never_closed(layout: &Layout, opener: &Token) -> Diagnostic {
+    let (open, close) = (layout.spelling(opener), partner(layout, opener));
+    Diagnostic::error("syntax::unclosed", format!("this `{open}` is never closed"))
+        .label(layout.span(opener), "left open")
+        .help(format!("add the missing `{close}`"))
+}

@@ -1,0 +1,153 @@
+//! The statement around a syntax error, and whether it is written in some habit's way.
+
+use std::ops::Range;
+
+use super::layout::Layout;
+use super::token::{Token, TokenKind};
+use crate::source::Span;
+
+/// The token at which a statement stopped making sense.
+pub(super) struct Mistake<'a> {
+    layout: &'a Layout<'a>,
+    /// Indexes of the layout's tokens. `at` is the statement's end if it was cut short.
+    statement: Range<usize>,
+    at: usize,
+}
+
+impl<'a> Mistake<'a> {
+    pub fn at(layout: &'a Layout<'a>, offset: usize) -> Self {
+        let at = layout.tokens.partition_point(|token| token.bytes.end <= offset);
+        Self { layout, statement: statement_around(layout, at), at }
+    }
+
+    /// None at the end of the text.
+    pub fn token(&self) -> Option<&'a Token> {
+        self.layout.tokens.get(self.at)
+    }
+
+    pub fn spelling(&self) -> &'a str {
+        self.token().map_or("", |token| self.layout.spelling(token))
+    }
+
+    /// The token, or where there is none to see, the spot right after the one before.
+    pub fn span(&self) -> Span {
+        match self.token() {
+            Some(token) if token.kind != TokenKind::LineEnd => self.layout.span(token),
+            _ => {
+                let end = self.layout.tokens[..self.at].last().map_or(0, |last| last.bytes.end);
+                Span::new(self.layout.source, end..end)
+            }
+        }
+    }
+
+    pub fn statement_bytes(&self) -> Range<usize> {
+        match &self.layout.tokens[self.statement.clone()] {
+            [] => 0..0,
+            [only] => only.bytes.clone(),
+            [first, .., last] => first.bytes.start..last.bytes.end,
+        }
+    }
+
+    /// If the statement fits `pattern` (see [`crate::habits`]), the place to point at.
+    pub fn fits(&self, pattern: &str) -> Option<Span> {
+        let tokens = &self.layout.tokens[self.statement.clone()];
+        let Some((before, after)) = pattern.split_once('▸') else {
+            let words: Vec<_> = pattern.split_whitespace().collect();
+            return self.run_fits(&words, tokens.iter(), 1).then(|| self.layout.span(&tokens[0]));
+        };
+        let (left, right) = tokens.split_at(self.at - self.statement.start);
+        let before: Vec<_> = before.split_whitespace().rev().collect();
+        let after: Vec<_> = after.split_whitespace().collect();
+        (self.run_fits(&after, right.iter(), 1) && self.run_fits(&before, left.iter().rev(), -1))
+            .then(|| self.span())
+    }
+
+    /// Whether `tokens`, which run forward (1) or backward (-1), start with `words`.
+    fn run_fits(
+        &self,
+        words: &[&str],
+        mut tokens: impl Iterator<Item = &'a Token> + Clone,
+        direction: isize,
+    ) -> bool {
+        let Some((&word, rest)) = words.split_first() else { return true };
+        if word != "…" {
+            let token = tokens.next();
+            let fits = if word.starts_with('|') {
+                self.word_fits(word, token)
+            } else {
+                word.split('|').any(|choice| self.word_fits(choice, token))
+            };
+            return fits && self.run_fits(rest, tokens, direction);
+        }
+        let mut depth = 0;
+        while depth >= 0 {
+            if depth == 0 && self.run_fits(rest, tokens.clone(), direction) {
+                return true;
+            }
+            let Some(token) = tokens.next() else { break };
+            depth += direction * depth_change(token);
+        }
+        false
+    }
+
+    fn word_fits(&self, word: &str, token: Option<&Token>) -> bool {
+        let Some(token) = token else { return word == "EDGE" };
+        let spelling = self.layout.spelling(token);
+        match (word, token.kind) {
+            ("NAME", TokenKind::Name)
+            | ("KEYWORD", TokenKind::Keyword)
+            | ("INT", TokenKind::Int)
+            | ("CHAR", TokenKind::Char)
+            | ("TEXT", TokenKind::Text)
+            | ("LINE", TokenKind::LineEnd)
+            | ("\"{", TokenKind::InterpolationOpen) => true,
+            ("FLOAT", TokenKind::Stray) => spelling.starts_with(|c: char| c.is_ascii_digit()),
+            (_, TokenKind::Text | TokenKind::Char | TokenKind::InterpolationOpen) => false,
+            _ => match word.strip_suffix('…') {
+                Some(start) => spelling.starts_with(start) && spelling != start,
+                None => spelling == word,
+            },
+        }
+    }
+}
+
+fn depth_change(token: &Token) -> isize {
+    match token.kind {
+        TokenKind::Open | TokenKind::InterpolationOpen => 1,
+        TokenKind::Close | TokenKind::InterpolationClose => -1,
+        _ => 0,
+    }
+}
+
+/// The tokens of the innermost statement, arm or field that holds, or is ended by, token `at`.
+fn statement_around(layout: &Layout, at: usize) -> Range<usize> {
+    let spelling = |index: usize| layout.tokens.get(index).map_or("", |t| layout.spelling(t));
+    // A line end after a comma or before a `{` is a mistake of its own, not a new statement.
+    let ends_statement = |index: usize| match layout.tokens[index].kind {
+        TokenKind::LineEnd => spelling(index + 1) != "{" && spelling(index - 1) != ",",
+        kind => kind == TokenKind::Punctuation && spelling(index) == ";",
+    };
+
+    // For each open bracket, where its current statement starts, if it is one that holds any.
+    let mut starts = vec![Some(0)];
+    for (index, token) in layout.tokens[..at].iter().enumerate() {
+        match depth_change(token) {
+            1 => starts.push(
+                (token.kind == TokenKind::Open && spelling(index) == "{").then_some(index + 1),
+            ),
+            -1 if starts.len() > 1 => drop(starts.pop()),
+            _ => {
+                if let (Some(Some(start)), true) = (starts.last_mut(), ends_statement(index)) {
+                    *start = index + 1;
+                }
+            }
+        }
+    }
+    let mut depth = starts.iter().rev().take_while(|start| start.is_none()).count() as isize;
+    let start = starts.iter().rev().find_map(|start| *start).unwrap_or(0);
+    let end = (at..layout.tokens.len()).find(|&index| {
+        depth += depth_change(&layout.tokens[index]);
+        depth < 0 || depth == 0 && ends_statement(index)
+    });
+    start..end.unwrap_or(layout.tokens.len())
+}
