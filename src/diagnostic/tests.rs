@@ -27,21 +27,19 @@ fn drawn(text: &str, marked: &[&str]) -> String {
 fn labels() {
     let far = format!("first\n{}last\n", "between\n".repeat(9));
     let wide = format!("{0}here{0}there{0}", " + 1".repeat(80_000));
-    insta::assert_snapshot!(
-        [
-            drawn("a\n\tlet 점수 =\t합계 + 1\nb\n", &["합계", "점수"]),
-            drawn("if a {\n    b\n}\n", &["if a {\n    b\n}"]),
-            drawn(&far, &[&far]),
-            drawn(&far, &["last", "first"]),
-            drawn(&wide, &["there", "here"]),
-            drawn(&format!("{wide}\nshort"), &["short"]),
-            drawn(&wide, &[&wide]),
-            drawn("\u{1B}[2J \u{202E} bell\u{7}", &["bell"]),
-            drawn("", &[""]),
-            drawn("no labels", &[]),
-        ]
-        .join("\n")
-    );
+    let reports = [
+        drawn("a\n\tlet 점수 =\t합계 + 1\nb\n", &["합계", "점수"]),
+        drawn("if a {\n    b\n}\n", &["if a {\n    b\n}"]),
+        drawn(&far, &[&far]),
+        drawn(&far, &["last", "first"]),
+        drawn(&wide, &["there", "here"]),
+        drawn(&format!("{wide}\nshort"), &["short"]),
+        drawn(&wide, &[&wide]),
+        drawn("\u{1B}[2J \u{202E} bell\u{7}", &["bell"]),
+        drawn("", &[""]),
+        drawn("no labels", &[]),
+    ];
+    insta::assert_snapshot!(reports.join("\n"));
 }
 
 #[test]

@@ -5,8 +5,8 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::Rule;
 use super::layout::{Fault, Layout};
 use super::mistake::Mistake;
-use super::token::{Token, TokenKind};
-use crate::diagnostic::{Diagnostic, MAX_ERRORS, shorten};
+use super::token::{KEYWORDS, Token, TokenKind};
+use crate::diagnostic::{Diagnostic, MAX_ERRORS, shorten, suggest};
 use crate::habits;
 use crate::source::Span;
 
@@ -53,6 +53,15 @@ fn diagnose(mistake: &Mistake, wanted: &[Rule]) -> Diagnostic {
     if kind == Some(TokenKind::UnclosedText) {
         return unclosed_text(spelling, mistake.span());
     }
+    // Only a field insists on a `:`, and `int size` there is not the habit of declaring a variable.
+    if wanted == [Rule::COLON] {
+        return Diagnostic::error(
+            "syntax::unexpected",
+            "a field's name is followed by `:` and its type",
+        )
+        .label(mistake.span(), "expected `:`")
+        .help("write `struct Shark { at: pos, size: int }`");
+    }
     if let Some((span, problem, fix)) = habits::for_syntax(|pattern| mistake.fits(pattern)) {
         return Diagnostic::error("syntax::habit", problem).label(span, "here").help(fix);
     }
@@ -67,8 +76,10 @@ fn diagnose(mistake: &Mistake, wanted: &[Rule]) -> Diagnostic {
         Some(_) => format!("`{}`", shorten(spelling, 40)),
     };
     let expected = expectation(wanted);
+    let keyword = mistake.lone_name().and_then(|name| suggest(name, KEYWORDS));
     Diagnostic::error("syntax::unexpected", format!("expected {expected}, found {found}"))
         .label(mistake.span(), format!("expected {expected}"))
+        .maybe_help(keyword.map(|keyword| format!("did you mean to start with `{keyword}`?")))
 }
 
 fn unclosed_text(spelling: &str, span: Span) -> Diagnostic {
@@ -116,7 +127,7 @@ fn expectation(wanted: &[Rule]) -> String {
     {
         return (*words).to_owned();
     }
-    let signs: [(&[Rule], &str); 10] = [
+    let signs: [(&[Rule], &str); 9] = [
         (&[Rule::CLOSE_PAREN], "`)`"),
         (&[Rule::CLOSE_BRACKET], "`]`"),
         (&[Rule::END, Rule::EOI], "the end of the statement"),
@@ -124,7 +135,6 @@ fn expectation(wanted: &[Rule]) -> String {
         (&[Rule::CLOSE_BRACE], "`}`"),
         (&[Rule::ARROW], "`=>`"),
         (&[Rule::IN], "`in`"),
-        (&[Rule::COLON], "`:`"),
         (&[Rule::RESULT_ARROW], "`->`"),
         (&[Rule::OPEN_PAREN], "`(`"),
     ];

@@ -40,6 +40,14 @@ impl<'a> Mistake<'a> {
         }
     }
 
+    /// The name that opens the statement, if it is all that made sense.
+    pub fn lone_name(&self) -> Option<&'a str> {
+        match &self.layout.tokens[self.statement.start..self.at] {
+            [name] if name.kind == TokenKind::Name => Some(self.layout.spelling(name)),
+            _ => None,
+        }
+    }
+
     pub fn statement_bytes(&self) -> Range<usize> {
         match &self.layout.tokens[self.statement.clone()] {
             [] => 0..0,
@@ -79,10 +87,12 @@ impl<'a> Mistake<'a> {
             };
             return fits && self.run_fits(rest, tokens, direction);
         }
+        // A gap ends at the first place that fits the words up to the next gap, which is linear.
+        let landmark = rest.split(|&word| word == "…").next().unwrap_or(rest);
         let mut depth = 0;
         while depth >= 0 {
-            if depth == 0 && self.run_fits(rest, tokens.clone(), direction) {
-                return true;
+            if depth == 0 && self.run_fits(landmark, tokens.clone(), direction) {
+                return self.run_fits(rest, tokens, direction);
             }
             let Some(token) = tokens.next() else { break };
             depth += direction * depth_change(token);

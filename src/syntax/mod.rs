@@ -25,7 +25,7 @@ use crate::text;
 struct Grammar;
 
 /// Each error costs another pass over the text, so a huge text gets fewer of them reported.
-const REPARSE_BUDGET: usize = 2 * MAX_SOURCE_BYTES;
+const REPARSE_BUDGET: usize = MAX_SOURCE_BYTES;
 
 /// Decodes a program file and adds it to `sources`.
 pub(crate) fn load(

@@ -9,6 +9,7 @@ use super::Rule;
 use super::ast::{Block, Name};
 use super::layout::Layout;
 use super::limits::{self, MAX_CHAIN, MAX_DEPTH};
+use super::token::Token;
 use crate::diagnostic::{Diagnostic, MAX_ERRORS};
 use crate::source::{SourceId, Span};
 
@@ -21,8 +22,7 @@ type Built<T> = Result<T, PastLimit>;
 
 struct Builder<'a> {
     source: SourceId,
-    /// The text as written, in which no refused statement is blanked.
-    text: &'a str,
+    tokens: &'a [Token],
     errors: &'a mut Vec<Diagnostic>,
     /// The brackets, blocks and chain links around what is being built.
     depth: usize,
@@ -31,8 +31,8 @@ struct Builder<'a> {
 }
 
 pub(super) fn program(layout: &Layout, pair: Pair, errors: &mut Vec<Diagnostic>) -> Option<Block> {
-    let Layout { source, text, .. } = *layout;
-    let mut builder = Builder { source, text, errors, depth: 0, awaiting_sign: Vec::new() };
+    let Layout { source, text, ref tokens, .. } = *layout;
+    let mut builder = Builder { source, tokens, errors, depth: 0, awaiting_sign: Vec::new() };
     let statements = builder.each(parts(pair), Builder::statement).ok()?;
     for span in std::mem::take(&mut builder.awaiting_sign) {
         builder.report(literals::too_big(span));
@@ -80,8 +80,12 @@ impl<'a> Iterator for Parts<'a> {
 impl Builder<'_> {
     /// A rule that ends in something optional has taken the blanks before it, which are left out.
     fn span(&self, pair: &Pair) -> Span {
-        let start = pair.as_span().start();
-        Span::new(self.source, start..start + pair.as_str().trim_ascii_end().len())
+        let (start, mut end) = (pair.as_span().start(), pair.as_span().end());
+        if pair.as_str().ends_with(' ') {
+            let before = self.tokens.partition_point(|token| token.bytes.end <= end);
+            end = self.tokens[..before].last().map_or(end, |last| last.bytes.end);
+        }
+        Span::new(self.source, start..end)
     }
 
     fn name(&self, pair: &Pair) -> Name {

@@ -143,7 +143,7 @@ impl Builder<'_> {
     fn fallback(&mut self, left: Expr, sign: &Pair, right: Expr) -> ExprKind {
         let help = match (bare_operator(&left), bare_operator(&right)) {
             (Some(op), _) => {
-                Some((op, format!("write `a {op} (xs[i] ?? b)` or `(a {op} xs[i]) ?? b`")))
+                Some((op, format!("write `a {op} (xs[i] ?? b)`, since `??` covers only a look-up")))
             }
             (_, Some(op)) => {
                 Some((op, format!("write `(xs[i] ?? a) {op} b` or `xs[i] ?? (a {op} b)`")))
@@ -231,7 +231,7 @@ fn mixed_chain(chain: &ExprKind, sign: Span) -> Diagnostic {
     // `vector<int> v` reads as such a chain.
     if let ExprKind::Compare(first, links) = chain
         && let (ExprKind::Name(name), Comparison::Less) = (&first.kind, links[0].0)
-        && let Some(help) = name.len().gt(&3).then(|| habits::for_type(name)).flatten()
+        && let Some(help) = habits::for_type(name)
     {
         return Diagnostic::error(
             "syntax::habit",

@@ -53,9 +53,7 @@ impl Builder<'_> {
                 }
             }
             Rule::function => StatementKind::Function(self.function(parts)?),
-            Rule::structure => {
-                StatementKind::Struct(self.structure(parts, &self.text[span.bytes()])?)
-            }
+            Rule::structure => StatementKind::Struct(self.structure(parts)?),
             _ => self.action(parts)?,
         };
         Ok(Statement { kind, span })
@@ -142,15 +140,14 @@ impl Builder<'_> {
         })
     }
 
-    fn structure(&mut self, mut definition: Parts, written: &str) -> Built<Struct> {
+    fn structure(&mut self, mut definition: Parts) -> Built<Struct> {
         let name = self.name(&definition.required());
         let fields = self.each(definition, |this, field| {
             let mut field = parts(field);
             Ok((this.name(&field.required()), this.type_name(field.required())))
         })?;
         // Its fields may only be missing because they were refused and blanked.
-        let is_empty = written.trim_end_matches(['}', ' ', '\n']).ends_with('{');
-        if fields.is_empty() && (is_empty || self.errors.is_empty()) {
+        if fields.is_empty() && self.errors.is_empty() {
             self.report(
                 Diagnostic::error("syntax::empty_struct", "a struct needs at least one field")
                     .label(name.span, "has no fields")

@@ -106,6 +106,12 @@ pub(super) const HABITS: &[(&str, &str, &str)] = &[
     ("let s = Shark { at: p }", "{", "Shark("),
     ("let s = new Shark(p)", "Shark", "`new`"),
     ("let n = (int) ch", "ch", "ord("),
+    ("retrun xs[0]", "xs", "`return`"),
+    ("While a {}", "a", "`while`"),
+    ("struct P { int size; }", "size", "size: int"),
+    ("match a { x if x > 1 => 2 }", "if", "ranges"),
+    ("fn f() int { 1 }", "int", "->"),
+    ("read n m", "m", "commas"),
     ("p->r", "->", "`.`"),
 ];
 
