@@ -94,17 +94,17 @@ impl Splitter<'_> {
                 self.strings.push(OpenString { first_token: self.tokens.len(), brackets: 0 });
                 return self.string_text(bytes.start);
             }
-            (TokenKind::Close, Some(OpenString { brackets: 0, .. })) => {
-                if self.lexer.slice() == "}" {
-                    self.push(TokenKind::InterpolationClose, bytes.clone());
-                    return self.string_text(bytes.end);
-                }
+            (TokenKind::Close, Some(OpenString { brackets: 0, .. }))
+                if self.lexer.slice() == "}" =>
+            {
+                self.push(TokenKind::InterpolationClose, bytes.clone());
+                return self.string_text(bytes.end);
             }
             (TokenKind::LineEnd, Some(OpenString { brackets: 0, .. })) => {
                 self.abandon_strings(bytes.start);
             }
             (TokenKind::Open, Some(string)) => string.brackets += 1,
-            (TokenKind::Close, Some(string)) => string.brackets -= 1,
+            (TokenKind::Close, Some(string)) => string.brackets = string.brackets.saturating_sub(1),
             _ => {}
         }
         self.push(kind, bytes);
