@@ -1,9 +1,14 @@
 //! What a running program needs, whichever engine runs it.
 
+pub(crate) mod choices;
+pub(crate) mod format;
 pub(crate) mod heap;
+pub(crate) mod input;
 pub(crate) mod interrupt;
 pub(crate) mod layout;
+pub(crate) mod output;
 pub(crate) mod shape;
+pub(crate) mod view;
 
 use self::heap::OutOfMemory;
 use self::interrupt::Reason;

@@ -1,0 +1,142 @@
+//! A program's input: values of the shapes that its `read` statements declare.
+
+mod causes;
+mod collections;
+mod decode;
+mod domain;
+mod excerpt;
+mod quick;
+mod reader;
+mod reading;
+mod scalars;
+mod stream;
+
+use std::io::Read;
+use std::ops::Range;
+
+use self::domain::Arguments;
+use self::reader::Reader;
+use super::Fault;
+use super::choices::Choices;
+use super::heap::{Handle, Heap};
+use super::layout::{Form, LayoutId, Slot};
+use super::output::Output;
+use super::shape::ReadPlan;
+use crate::diagnostic::{Diagnostic, InputExcerpt};
+use crate::source::Span;
+
+pub(crate) struct Input<'io> {
+    reader: Reader<'io>,
+}
+
+/// The other parts of a run that reading touches.
+pub(crate) struct ReadContext<'a, 'io> {
+    pub heap: &'a mut Heap,
+    /// Flushed before any wait for input.
+    pub output: &'a mut Output<'io>,
+    pub choices: &'a mut Choices,
+}
+
+/// A place in the input that [`Input::rewind`] can return to.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Checkpoint {
+    place: usize,
+    item: Range<usize>,
+}
+
+#[derive(Default)]
+struct Warnings {
+    pending: Vec<Diagnostic>,
+    saw_leading_zero: bool,
+}
+
+impl<'io> Input<'io> {
+    /// `interactive` says that a person types the input.
+    pub fn from_reader(name: String, reader: Box<dyn Read + 'io>, interactive: bool) -> Self {
+        Self { reader: Reader::new(name, reader, interactive) }
+    }
+
+    /// Before interactive input waits, `prompt` gets a line, without its end, on what to type.
+    pub fn with_prompt(mut self, prompt: impl FnMut(&str) + 'io) -> Self {
+        self.reader.stream.prompt = Box::new(prompt);
+        self
+    }
+
+    /// Reads one item into `result`, which owns the counts in it. `arguments` are borrowed.
+    #[inline]
+    pub fn read(
+        &mut self,
+        plan: &ReadPlan,
+        arguments: &[Slot],
+        result: &mut [Slot],
+        mut context: ReadContext<'_, 'io>,
+    ) -> Result<(), Fault> {
+        let arguments = Arguments(arguments);
+        if let Some(value) = self.reader.read_plain(plan, arguments) {
+            result[0] = value;
+            return Ok(());
+        }
+        self.reader.read(plan, arguments, result, &mut context)
+    }
+
+    /// The condition on the last item is false. `Ok` asks for the item to be read again.
+    pub fn reject(
+        &mut self,
+        plan: &ReadPlan,
+        condition: Span,
+        _: ReadContext,
+    ) -> Result<(), Fault> {
+        Err(self.reader.rejection(plan, condition))
+    }
+
+    /// Whether only white space is left.
+    pub fn at_end(&mut self, mut context: ReadContext) -> Result<bool, Fault> {
+        self.reader.at_end(&mut context)
+    }
+
+    pub fn last_item(&self) -> Option<InputExcerpt> {
+        self.reader.stream.item_excerpt()
+    }
+
+    /// Flushes the output of a program that has reached its end, and warns of input left over.
+    pub fn finish(&mut self, mut context: ReadContext) -> Result<(), Fault> {
+        context.output.flush()?;
+        self.reader.finish(&mut context);
+        Ok(())
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.reader.warnings.pending)
+    }
+
+    /// All input from the first checkpoint on stays in memory.
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        self.reader.checkpoint()
+    }
+
+    pub fn rewind(&mut self, checkpoint: &Checkpoint) {
+        self.reader.rewind(checkpoint);
+    }
+
+    /// Forgets what was typed but not read, and any end of input, so that the next read asks anew.
+    pub fn discard_unread(&mut self) {
+        self.reader.stream.discard_unread();
+    }
+}
+
+/// The layout of a part of a tuple or struct, and the slot at which it starts.
+fn part_layout(heap: &Heap, whole: LayoutId, index: usize) -> (LayoutId, usize) {
+    match &heap.layouts[whole].form {
+        Form::Tuple(parts) | Form::Struct { fields: parts, .. } => {
+            (parts[index], parts[..index].iter().map(|&part| heap.layouts[part].slots).sum())
+        }
+        _ => (whole, 0),
+    }
+}
+
+/// Puts an item of a list at the start of `out`, and counts it.
+fn copy_item(heap: &Heap, list: Handle, index: usize, out: &mut [Slot]) {
+    let stride = heap.stride(list);
+    out[..stride].copy_from_slice(&list.slots(stride)[index * stride..][..stride]);
+    heap.retain_values(list.item_layout(), &out[..stride]);
+}
