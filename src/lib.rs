@@ -1,6 +1,7 @@
 //! A small language for grid, ring and dice simulation puzzles.
 
 mod diagnostic;
+mod draw;
 mod habits;
 mod runtime;
 mod source;
