@@ -4,7 +4,10 @@ mod causes;
 mod collections;
 mod decode;
 mod domain;
+mod drawing;
 mod excerpt;
+mod generator;
+mod page;
 mod quick;
 mod reader;
 mod reading;
@@ -14,19 +17,27 @@ mod stream;
 use std::io::Read;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use self::domain::Arguments;
+use self::generator::Generator;
 use self::reader::Reader;
 use super::Fault;
 use super::choices::Choices;
 use super::heap::{Handle, Heap};
 use super::layout::{Form, LayoutId, Slot};
 use super::output::Output;
-use super::shape::ReadPlan;
+use super::shape::{ReadPlan, TextPiece};
 use crate::diagnostic::{Diagnostic, InputExcerpt};
 use crate::source::Span;
 
+/// No generated input is longer.
+pub(crate) const MAX_GENERATED_BYTES: usize = 64 << 20;
+
 pub(crate) struct Input<'io> {
     reader: Reader<'io>,
+    /// With a generator, the reader is empty and is never asked.
+    generator: Option<Box<Generator>>,
 }
 
 /// The other parts of a run that reading touches.
@@ -53,7 +64,18 @@ struct Warnings {
 impl<'io> Input<'io> {
     /// `interactive` says that a person types the input.
     pub fn from_reader(name: String, reader: Box<dyn Read + 'io>, interactive: bool) -> Self {
-        Self { reader: Reader::new(name, reader, interactive) }
+        Self { reader: Reader::new(name, reader, interactive), generator: None }
+    }
+
+    /// Input that is drawn from the shapes that ask for it. An input fault discards it.
+    pub fn generated(choices: Choices) -> Self {
+        let generator = Some(Box::new(Generator::new(choices)));
+        Self { generator, ..Self::from_reader(String::new(), Box::new(std::io::empty()), false) }
+    }
+
+    /// The text that was generated, and the choices behind it.
+    pub fn take_generated(&mut self) -> Option<(String, Choices)> {
+        self.generator.take().map(|generator| (generator.page.finish(), generator.choices))
     }
 
     /// Before interactive input waits, `prompt` gets a line, without its end, on what to type.
@@ -76,7 +98,10 @@ impl<'io> Input<'io> {
             result[0] = value;
             return Ok(());
         }
-        self.reader.read(plan, arguments, result, &mut context)
+        match &mut self.generator {
+            Some(generator) => generator.read(plan, arguments, result, context.heap),
+            None => self.reader.read(plan, arguments, result, &mut context),
+        }
     }
 
     /// The condition on the last item is false. `Ok` asks for the item to be read again.
@@ -86,12 +111,18 @@ impl<'io> Input<'io> {
         condition: Span,
         _: ReadContext,
     ) -> Result<(), Fault> {
-        Err(self.reader.rejection(plan, condition))
+        match &mut self.generator {
+            Some(generator) => generator.reject(plan, condition),
+            None => Err(self.reader.rejection(plan, condition)),
+        }
     }
 
     /// Whether only white space is left.
     pub fn at_end(&mut self, mut context: ReadContext) -> Result<bool, Fault> {
-        self.reader.at_end(&mut context)
+        match &mut self.generator {
+            Some(generator) => Ok(generator.at_end()),
+            None => self.reader.at_end(&mut context),
+        }
     }
 
     pub fn last_item(&self) -> Option<InputExcerpt> {
@@ -132,6 +163,34 @@ fn part_layout(heap: &Heap, whole: LayoutId, index: usize) -> (LayoutId, usize) 
         }
         _ => (whole, 0),
     }
+}
+
+/// Where the value of a shape inside a text shape goes, and the character that follows it.
+struct TextPart {
+    layout: LayoutId,
+    offset: usize,
+    stop: Option<char>,
+}
+
+/// A part for each piece; that of a literal means nothing.
+fn text_parts(heap: &Heap, pieces: &[TextPiece], whole: LayoutId) -> SmallVec<[TextPart; 10]> {
+    let is_shape = |piece: &&TextPiece| matches!(piece, TextPiece::Shape(_));
+    let is_tuple = pieces.iter().filter(is_shape).count() > 1;
+    let mut shapes = 0;
+    let parts = pieces.iter().enumerate().map(|(index, piece)| {
+        let (layout, offset) = if is_tuple && is_shape(&piece) {
+            shapes += 1;
+            part_layout(heap, whole, shapes - 1)
+        } else {
+            (whole, 0)
+        };
+        let stop = match pieces.get(index + 1) {
+            Some(TextPiece::Literal(text)) => text.chars().next(),
+            _ => None,
+        };
+        TextPart { layout, offset, stop }
+    });
+    parts.collect()
 }
 
 /// Puts an item of a list at the start of `out`, and counts it.

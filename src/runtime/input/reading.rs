@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::domain::{Arguments, Domain};
 use super::stream::Stream;
-use super::{ReadContext, Warnings, copy_item, part_layout};
+use super::{ReadContext, Warnings, copy_item, part_layout, text_parts};
 use crate::diagnostic::Diagnostic;
 use crate::runtime::Fault;
 use crate::runtime::layout::{LayoutId, Slot};
@@ -98,24 +98,12 @@ impl Reading<'_, '_, '_> {
         if matches!(pieces.first(), Some(TextPiece::Literal(_))) {
             self.start_token(|| arguments.describe(whole))?;
         }
-        let count = pieces.iter().filter(|piece| matches!(piece, TextPiece::Shape(_))).count();
-        let mut index = 0;
-        for (at, piece) in pieces.iter().enumerate() {
-            let next = pieces.get(at + 1);
-            match piece {
-                TextPiece::Literal(text) => self.literal(text, next.is_none())?,
+        for (index, part) in text_parts(self.context.heap, pieces, layout).into_iter().enumerate() {
+            match &pieces[index] {
+                TextPiece::Literal(text) => self.literal(text, index + 1 == pieces.len())?,
                 TextPiece::Shape(shape) => {
-                    self.in_text = true;
-                    self.stop = match next {
-                        Some(TextPiece::Literal(text)) => text.chars().next(),
-                        _ => outer.1,
-                    };
-                    let (layout, offset) = match count {
-                        1 => (layout, 0),
-                        _ => part_layout(self.context.heap, layout, index),
-                    };
-                    self.value(shape, layout, &mut out[offset..])?;
-                    index += 1;
+                    (self.in_text, self.stop) = (true, part.stop.or(outer.1));
+                    self.value(shape, part.layout, &mut out[part.offset..])?;
                 }
             }
         }
