@@ -3,6 +3,7 @@
 mod diagnostic;
 mod draw;
 mod habits;
+mod judge;
 mod runtime;
 mod source;
 mod syntax;
