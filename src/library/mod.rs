@@ -1,0 +1,86 @@
+//! The built-ins, each defined once, in sim: signature, description, example and body.
+//!
+//! `##` lines above a function are its manual, `#:` lines its attributes, and `#!` names a file's
+//! topic. Only lines are scanned at start-up; a definition is parsed when a program needs it.
+
+mod definition;
+pub(crate) mod manual;
+
+use std::sync::OnceLock;
+
+use hashbrown::HashMap;
+
+pub(crate) use self::definition::Definition;
+
+/// In the order of the manual.
+const FILES: [&str; 15] = [
+    include_str!("lists.sim"),
+    include_str!("collections.sim"),
+    include_str!("tables.sim"),
+    include_str!("positions.sim"),
+    include_str!("dice.sim"),
+    include_str!("grids.sim"),
+    include_str!("lines.sim"),
+    include_str!("flood.sim"),
+    include_str!("search.sim"),
+    include_str!("combinatorics.sim"),
+    include_str!("numbers.sim"),
+    include_str!("text.sim"),
+    include_str!("program.sim"),
+    include_str!("operators.sim"),
+    include_str!("primitives.sim"),
+];
+
+/// One way to call a name: a definition itself, or the participle derived from a verb.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Overload {
+    pub definition: &'static Definition,
+    pub is_participle: bool,
+}
+
+impl Overload {
+    pub fn name(self) -> &'static str {
+        self.definition.participle().filter(|_| self.is_participle).unwrap_or(self.definition.name)
+    }
+
+    pub fn is_verb(self) -> bool {
+        self.definition.is_verb() && !self.is_participle
+    }
+}
+
+pub(crate) fn definitions() -> &'static [Definition] {
+    static ALL: OnceLock<Vec<Definition>> = OnceLock::new();
+    ALL.get_or_init(|| {
+        let mut all = Vec::with_capacity(256);
+        FILES.iter().for_each(|file| Definition::scan(file, &mut all));
+        all
+    })
+}
+
+fn index() -> &'static HashMap<&'static str, Vec<Overload>> {
+    static INDEX: OnceLock<HashMap<&str, Vec<Overload>>> = OnceLock::new();
+    INDEX.get_or_init(|| {
+        let mut index: HashMap<&str, Vec<Overload>> = HashMap::with_capacity(256);
+        for definition in definitions().iter().filter(|it| it.described().is_none()) {
+            let participle = definition.participle().map(|_| true);
+            for is_participle in [false].into_iter().chain(participle) {
+                let overload = Overload { definition, is_participle };
+                index.entry(overload.name()).or_default().push(overload);
+            }
+        }
+        index
+    })
+}
+
+/// The ways to call a name, in the order in which they are tried. Private names start with `_`.
+pub(crate) fn overloads(name: &str) -> &'static [Overload] {
+    index().get(name).map_or(&[], Vec::as_slice)
+}
+
+/// Every built-in function that a program can call, sorted.
+pub(crate) fn function_names() -> Vec<&'static str> {
+    let defined = index().keys().copied().filter(|name| !name.starts_with('_'));
+    let mut names: Vec<_> = defined.chain(["print", "show", "found", "exit"]).collect();
+    names.sort_unstable();
+    names
+}
