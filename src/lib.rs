@@ -1,10 +1,33 @@
 //! A small language for grid, ring and dice simulation puzzles.
+//!
+//! ```
+//! let mut output = Vec::new();
+//! let report = sim::run("double.sim", "read n\nprint(2 * n)", &b"21"[..], &mut output);
+//! assert_eq!((report.exit_code(), &output[..]), (0, &b"42\n"[..]));
+//!
+//! let report = sim::check("typo.sim", "let score = 1\nprint(scroe)");
+//! assert!(report.to_string().contains("did you mean `score`?"));
+//! ```
 
+mod bundled;
+mod check;
+mod cli;
+mod compile;
 mod diagnostic;
 mod draw;
+mod embedding;
+mod engine;
 mod habits;
+mod ir;
 mod judge;
+mod library;
+mod lower;
+mod optimise;
 mod runtime;
 mod source;
 mod syntax;
 mod text;
+
+#[doc(hidden)]
+pub use self::cli::main as command_line;
+pub use self::embedding::{Report, check, run};

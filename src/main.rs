@@ -1,3 +1,5 @@
 //! The `sim` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sim::command_line()
+}

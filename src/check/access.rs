@@ -1,9 +1,9 @@
 //! Fields, indexes and selections, and which of them are places.
 
+use super::Checker;
 use super::expressions::bare;
 use super::tree::{Access, Expr, ExprKind, Role, Style};
 use super::types::{Container, Kind, Type};
-use super::Checker;
 use crate::diagnostic::Diagnostic;
 use crate::runtime::layout::FACE_NAMES;
 use crate::source::Span;
@@ -18,7 +18,9 @@ impl Checker {
         match self.program.types.kind(ty) {
             Kind::Pos | Kind::Dir => vec!["r", "c"],
             Kind::Of(Container::Die, _) => FACE_NAMES.to_vec(),
-            Kind::Struct(id) => self.program.types.structs[id].fields.iter().map(|field| field.0.as_str()).collect(),
+            Kind::Struct(id) => {
+                self.program.types.structs[id].fields.iter().map(|field| field.0.as_str()).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -37,20 +39,32 @@ impl Checker {
             Kind::Tuple(parts) => format!("its parts are numbered from 0 to {}", parts.len() - 1),
             _ => self.parts_help(tuple.ty),
         };
-        let error = Diagnostic::error("type::field", format!("{} has no part {index}", self.program.types.a(tuple.ty)));
+        let error = Diagnostic::error(
+            "type::field",
+            format!("{} has no part {index}", self.program.types.a(tuple.ty)),
+        );
         self.refuse(error.label(span, "no such part").help(help))
     }
 
     fn parts_help(&self, ty: Type) -> String {
         match (self.program.types.kind(ty), self.field_names(ty)) {
             (Kind::Tuple(_), _) => "a tuple's parts are `t.0`, `t.1` and so on".to_owned(),
-            (Kind::Of(Container::Set, _), _) => "test a set with `x in xs`, or index `list(xs)`".to_owned(),
-            (_, fields) if !fields.is_empty() => format!("its fields are {}", crate::diagnostic::shorten(&fields.join(", "), 80)),
+            (Kind::Of(Container::Set, _), _) => {
+                "test a set with `x in xs`, or index `list(xs)`".to_owned()
+            }
+            (_, fields) if !fields.is_empty() => {
+                format!("its fields are {}", crate::diagnostic::shorten(&fields.join(", "), 80))
+            }
             _ => "a list, ring, str, grid, dict or die is indexed as in `xs[0]`".to_owned(),
         }
     }
 
-    pub(super) fn index(&mut self, base_written: &ast::Expr, indexes: &[ast::Expr], span: Span) -> Expr {
+    pub(super) fn index(
+        &mut self,
+        base_written: &ast::Expr,
+        indexes: &[ast::Expr],
+        span: Span,
+    ) -> Expr {
         if let Some(error) = self.grid_indexed_twice(base_written, indexes, span) {
             return error;
         }
@@ -59,22 +73,36 @@ impl Checker {
         let (access, ty) = match (&kind, indexes) {
             (Kind::Error, _) => return Expr::error(span),
             (&Kind::Dict(key, value), [index]) => {
-                if matches!(bare(index).kind, ast::ExprKind::Range { .. } | ast::ExprKind::List(_)) && self.is_single(key) {
-                    let error = Diagnostic::error("type::index", "a dict has no selections").label(index.span, "several keys");
+                if matches!(bare(index).kind, ast::ExprKind::Range { .. } | ast::ExprKind::List(_))
+                    && self.is_single(key)
+                {
+                    let error = Diagnostic::error("type::index", "a dict has no selections")
+                        .label(index.span, "several keys");
                     return self.refuse(error.help("write `[d[key] for key in keys]`"));
                 }
                 (Access::Item(Box::new(self.expect(index, key))), value)
             }
-            (&Kind::Of(Container::Die, face), [index]) => (Access::Item(Box::new(self.expect(index, Type::DIR))), face),
-            (&Kind::Of(Container::Grid, cell), [rows, columns]) => self.rows_and_columns(rows, columns, cell),
-            (Kind::Str | Kind::Of(Container::List | Container::Ring | Container::Grid, _), [index]) => {
+            (&Kind::Of(Container::Die, face), [index]) => {
+                (Access::Item(Box::new(self.expect(index, Type::DIR))), face)
+            }
+            (&Kind::Of(Container::Grid, cell), [rows, columns]) => {
+                self.rows_and_columns(rows, columns, cell)
+            }
+            (
+                Kind::Str | Kind::Of(Container::List | Container::Ring | Container::Grid, _),
+                [index],
+            ) => {
                 let is_grid = matches!(kind, Kind::Of(Container::Grid, _));
                 let item = self.program.types.item(base.ty).unwrap_or(Type::ERROR);
                 match self.one_or_many(index, if is_grid { Type::POS } else { Type::INT }) {
                     (index, _) if index.ty == Type::ERROR => return Expr::error(span),
                     (index, false) => (Access::Item(Box::new(index)), item),
-                    (index, true) if kind == Kind::Str => (Access::Select(Box::new(index)), Type::STR),
-                    (index, true) => (Access::Select(Box::new(index)), self.program.types.list(item)),
+                    (index, true) if kind == Kind::Str => {
+                        (Access::Select(Box::new(index)), Type::STR)
+                    }
+                    (index, true) => {
+                        (Access::Select(Box::new(index)), self.program.types.list(item))
+                    }
                 }
             }
             _ => return self.refuse(self.wrong_indexes(&base, &kind, indexes.len(), span)),
@@ -83,7 +111,10 @@ impl Checker {
     }
 
     fn is_single(&self, ty: Type) -> bool {
-        !matches!(self.program.types.kind(ty), Kind::Of(Container::List, _) | Kind::Unknown | Kind::Error)
+        !matches!(
+            self.program.types.kind(ty),
+            Kind::Of(Container::List, _) | Kind::Unknown | Kind::Error
+        )
     }
 
     fn wrong_indexes(&self, base: &Expr, kind: &Kind, count: usize, span: Span) -> Diagnostic {
@@ -100,14 +131,28 @@ impl Checker {
                 return error.label(base.span, format!("this is {what}")).help(help);
             }
         };
-        Diagnostic::error("type::index", format!("{what} does not take {count} indexes")).label(span, "here").help(help)
+        Diagnostic::error("type::index", format!("{what} does not take {count} indexes"))
+            .label(span, "here")
+            .help(help)
     }
 
     /// `g[r][c]`, on a variable, for a better message than that `r` is not a pos.
-    fn grid_indexed_twice(&mut self, base: &ast::Expr, columns: &[ast::Expr], span: Span) -> Option<Expr> {
-        let (ast::ExprKind::Index(grid, rows), [column]) = (&base.kind, columns) else { return None };
+    fn grid_indexed_twice(
+        &mut self,
+        base: &ast::Expr,
+        columns: &[ast::Expr],
+        span: Span,
+    ) -> Option<Expr> {
+        let (ast::ExprKind::Index(grid, rows), [column]) = (&base.kind, columns) else {
+            return None;
+        };
         let (ast::ExprKind::Name(name), [row]) = (&grid.kind, &rows[..]) else { return None };
-        let type_of = |name: &str| self.context.scope.get(name).map(|id| self.program.types.head(self.program.variables[id].ty));
+        let type_of = |name: &str| {
+            self.context
+                .scope
+                .get(name)
+                .map(|id| self.program.types.head(self.program.variables[id].ty))
+        };
         let simple = |index: &ast::Expr| match &index.kind {
             ast::ExprKind::Int(value) => Some(value.to_string()),
             ast::ExprKind::Name(name) if type_of(name) == Some(Type::INT) => Some(name.clone()),
@@ -115,16 +160,34 @@ impl Checker {
         };
         let (row, column) = (simple(row)?, simple(column)?);
         (self.program.types.container(type_of(name)?) == Some(Container::Grid)).then(|| {
-            let error = Diagnostic::error("type::index", "a grid takes its row and column in one pair of brackets");
-            self.refuse(error.label(span, "two pairs").help(format!("write `{name}[{row}, {column}]`")))
+            let error = Diagnostic::error(
+                "type::index",
+                "a grid takes its row and column in one pair of brackets",
+            );
+            self.refuse(
+                error.label(span, "two pairs").help(format!("write `{name}[{row}, {column}]`")),
+            )
         })
     }
 
-    fn rows_and_columns(&mut self, rows: &ast::Expr, columns: &ast::Expr, cell: Type) -> (Access, Type) {
+    fn rows_and_columns(
+        &mut self,
+        rows: &ast::Expr,
+        columns: &ast::Expr,
+        cell: Type,
+    ) -> (Access, Type) {
         let span = rows.span.to(columns.span);
-        let ((rows, many_rows), (columns, many_columns)) = (self.one_or_many(rows, Type::INT), self.one_or_many(columns, Type::INT));
+        let ((rows, many_rows), (columns, many_columns)) =
+            (self.one_or_many(rows, Type::INT), self.one_or_many(columns, Type::INT));
         if !many_rows && !many_columns {
-            return (Access::Item(Box::new(Expr::new(ExprKind::Parts(vec![rows, columns]), Type::POS, span))), cell);
+            return (
+                Access::Item(Box::new(Expr::new(
+                    ExprKind::Parts(vec![rows, columns]),
+                    Type::POS,
+                    span,
+                ))),
+                cell,
+            );
         }
         let container = if many_rows && many_columns { Container::Grid } else { Container::List };
         (Access::Cross(Box::new(rows), Box::new(columns)), self.program.types.of(container, cell))
@@ -139,7 +202,9 @@ impl Checker {
             return (index, is_list);
         }
         let mut error = self.mismatch(wanted, &index);
-        if key == Type::POS && self.program.types.container(index.ty).is_none_or(|it| it == Container::List) {
+        if key == Type::POS
+            && self.program.types.container(index.ty).is_none_or(|it| it == Container::List)
+        {
             error = error.help("a grid's cell is `g[r, c]` or `g[p]`, its row `g[r, ..]`, and a block `g[r0..r1, c0..c1]`");
         }
         (self.refuse(error), false)
@@ -148,7 +213,9 @@ impl Checker {
     /// Checks that an expression can be changed, and notes that its variable is.
     pub(super) fn require_place(&mut self, expr: Expr, participle: Option<&str>) -> Expr {
         let Expr { kind, ty, span } = expr;
-        let not_a_place = |message: &str| Diagnostic::error("place::none", message).label(span, "this cannot be changed");
+        let not_a_place = |message: &str| {
+            Diagnostic::error("place::none", message).label(span, "this cannot be changed")
+        };
         match kind {
             _ if self.program.types.head(ty) == Type::ERROR => Expr::error(span),
             ExprKind::Variable(id) => {
@@ -156,29 +223,43 @@ impl Checker {
                 self.read_only(id, span).into_iter().for_each(|error| self.report(error));
                 Expr::new(kind, ty, span)
             }
-            ExprKind::Access(base, _) if self.program.types.kind(base.ty) == Kind::Str && !self.in_library() => self.refuse(
-                not_a_place("the items of a str cannot be assigned").help("work on `list(s)`, and `join(\"\")` it afterwards"),
-            ),
-            ExprKind::Access(base, _) if matches!(base.kind, ExprKind::Step(_)) => {
-                self.refuse(not_a_place("the `r` and `c` of a dir are read-only").help("assign another dir, or use `d.rotate(degrees)`"))
+            ExprKind::Access(base, _)
+                if self.program.types.kind(base.ty) == Kind::Str && !self.in_library() =>
+            {
+                self.refuse(
+                    not_a_place("the items of a str cannot be assigned")
+                        .help("work on `list(s)`, and `join(\"\")` it afterwards"),
+                )
             }
-            ExprKind::Access(base, access) => accessed(self.require_place(*base, participle), access, ty, span),
-            ExprKind::Builtin(call, Style::Function, mut arguments) if let Some(end) = self.end_access(call, &arguments) => {
+            ExprKind::Access(base, _) if matches!(base.kind, ExprKind::Step(_)) => self.refuse(
+                not_a_place("the `r` and `c` of a dir are read-only")
+                    .help("assign another dir, or use `d.rotate(degrees)`"),
+            ),
+            ExprKind::Access(base, access) => {
+                accessed(self.require_place(*base, participle), access, ty, span)
+            }
+            ExprKind::Builtin(call, Style::Function, mut arguments)
+                if let Some(end) = self.end_access(call, &arguments) =>
+            {
                 accessed(self.require_place(arguments.swap_remove(0), participle), end, ty, span)
             }
-            _ => self.refuse(not_a_place("only a variable, or a field, item or selection of one, can be changed").help(
-                match participle {
+            _ => self.refuse(
+                not_a_place(
+                    "only a variable, or a field, item or selection of one, can be changed",
+                )
+                .help(match participle {
                     Some(participle) => format!("`{participle}` gives a changed copy of any value"),
                     None => "put the value in a variable first, with `let`".to_owned(),
-                },
-            )),
+                }),
+            ),
         }
     }
 
     /// `xs.first` and `xs.last` of a list or ring are places.
     fn end_access(&self, call: usize, arguments: &[Expr]) -> Option<Access> {
         let container = self.program.types.container(arguments.first()?.ty)?;
-        let is_plain = matches!(container, Container::List | Container::Ring) && arguments[1..].iter().all(|test| test.ty == Type::NOTHING);
+        let is_plain = matches!(container, Container::List | Container::Ring)
+            && arguments[1..].iter().all(|test| test.ty == Type::NOTHING);
         match self.program.calls[call].definition.name {
             "first" if is_plain => Some(Access::First),
             "last" if is_plain => Some(Access::Last),
@@ -191,8 +272,12 @@ impl Checker {
         let name = &variable.name;
         let (what, help) = match variable.role {
             Role::Declared => return None,
-            Role::Parameter => ("parameter", "return the new value, or change a top-level variable"),
-            Role::Item | Role::Position => ("loop variable", "go by index, as in `for i in 0..xs.len { xs[i] = ... }`"),
+            Role::Parameter => {
+                ("parameter", "return the new value, or change a top-level variable")
+            }
+            Role::Item | Role::Position => {
+                ("loop variable", "go by index, as in `for i in 0..xs.len { xs[i] = ... }`")
+            }
             Role::LetClause => ("`let` clause", "go by index, as in `xs[i] = ...`"),
         };
         Some(

@@ -1,12 +1,12 @@
 //! Choosing among a built-in's signatures, and checking its lambdas. No body is looked at here,
 //! so a user never sees an error inside the library.
 
+use super::Checker;
 use super::expressions::bare;
 use super::messages::{self, count};
 use super::signatures::{Fit, TypeArguments, head_name, takes_lambda};
 use super::tree::{BuiltinCall, CallId, Expr, ExprKind, Pattern, Role, Style};
 use super::types::{Container, Kind, Type};
-use super::Checker;
 use crate::diagnostic::Diagnostic;
 use crate::library::{self, Definition, Overload, manual};
 use crate::source::Span;
@@ -47,7 +47,10 @@ enum Misfit {
 type Shares = Vec<std::ops::Range<usize>>;
 
 fn annotation(parameter: &ast::Parameter) -> &TypeName {
-    parameter.annotation.as_ref().unwrap_or_else(|| unreachable!("the library's parameters have types"))
+    parameter
+        .annotation
+        .as_ref()
+        .unwrap_or_else(|| unreachable!("the library's parameters have types"))
 }
 
 impl Checker {
@@ -57,9 +60,17 @@ impl Checker {
             ast::ExprKind::Name(name) if let Some(id) = self.context.scope.get(name) => {
                 // The library passes on optional parameters that were left out.
                 let is_absent = self.program.variables[id].ty == Type::NOTHING;
-                Argument::Value(if is_absent { self.name(name, written.span) } else { self.value(written) })
+                Argument::Value(if is_absent {
+                    self.name(name, written.span)
+                } else {
+                    self.value(written)
+                })
             }
-            ast::ExprKind::Name(name) if !self.in_library() && self.functions.contains_key(name) => Argument::Lambda(bare(written)),
+            ast::ExprKind::Name(name)
+                if !self.in_library() && self.functions.contains_key(name) =>
+            {
+                Argument::Lambda(bare(written))
+            }
             _ => Argument::Value(self.value(written)),
         }
     }
@@ -67,12 +78,20 @@ impl Checker {
     /// A call that the checker makes up, of checked arguments that are known to fit.
     pub(super) fn implied_call(&mut self, name: &str, arguments: Vec<Expr>, span: Span) -> Expr {
         let arguments = arguments.into_iter().map(Argument::Value).collect();
-        self.resolve(Call { name, name_span: span, overloads: library::overloads(name), arguments, hint: None, span })
+        self.resolve(Call {
+            name,
+            name_span: span,
+            overloads: library::overloads(name),
+            arguments,
+            hint: None,
+            span,
+        })
     }
 
     pub(super) fn operator_call(&mut self, name: &str, arguments: Vec<Expr>, span: Span) -> Expr {
         if library::overloads(name)[0].is_verb() {
-            let (call, ty) = (self.record_verb(name, arguments[0].ty, arguments[1].ty), arguments[0].ty);
+            let (call, ty) =
+                (self.record_verb(name, arguments[0].ty, arguments[1].ty), arguments[0].ty);
             return Expr::new(ExprKind::Builtin(call, Style::Operator, arguments), ty, span);
         }
         let mut call = self.implied_call(name, arguments, span);
@@ -93,9 +112,15 @@ impl Checker {
 
     pub(super) fn resolve(&mut self, call: Call) -> Expr {
         let types = &self.program.types;
-        if call.arguments.iter().any(|it| matches!(it, Argument::Value(value) if types.has_error(value.ty))) {
+        if call
+            .arguments
+            .iter()
+            .any(|it| matches!(it, Argument::Value(value) if types.has_error(value.ty)))
+        {
             for argument in &call.arguments {
-                if let Argument::Value(value) = argument && self.program.types.excess(value.ty).is_none() {
+                if let Argument::Value(value) = argument
+                    && self.program.types.excess(value.ty).is_none()
+                {
                     self.program.types.spoil(value.ty);
                 }
             }
@@ -104,7 +129,8 @@ impl Checker {
         let (mut chosen, mut misfits) = (None, Vec::new());
         for &overload in call.overloads {
             let mark = self.program.types.mark();
-            let outcome = self.try_overload(overload, &call.arguments, &mut TypeArguments::default());
+            let outcome =
+                self.try_overload(overload, &call.arguments, &mut TypeArguments::default());
             let is_guess = self.program.types.decided_since(mark);
             self.program.types.undo(mark);
             match (outcome, chosen) {
@@ -128,10 +154,19 @@ impl Checker {
         }
     }
 
-    fn try_overload(&mut self, overload: Overload, arguments: &[Argument], known: &mut TypeArguments) -> Result<Shares, Misfit> {
+    fn try_overload(
+        &mut self,
+        overload: Overload,
+        arguments: &[Argument],
+        known: &mut TypeArguments,
+    ) -> Result<Shares, Misfit> {
         let parameters = &overload.definition.signature().parameters;
-        let required = parameters.iter().filter(|it| it.default.is_none() && head_name(annotation(it)) != "many").count();
-        let is_variadic = parameters.last().is_some_and(|last| head_name(annotation(last)) == "many");
+        let required = parameters
+            .iter()
+            .filter(|it| it.default.is_none() && head_name(annotation(it)) != "many")
+            .count();
+        let is_variadic =
+            parameters.last().is_some_and(|last| head_name(annotation(last)) == "many");
         if arguments.len() < required || arguments.len() > parameters.len() && !is_variadic {
             return Err(Misfit::Count);
         }
@@ -139,10 +174,13 @@ impl Checker {
         for (i, parameter) in parameters.iter().enumerate() {
             let mut written = annotation(parameter);
             let is_lambda = |argument: &Argument| match argument {
-                Argument::Value(value) => matches!(self.program.types.kind(value.ty), Kind::Lambda(_)),
+                Argument::Value(value) => {
+                    matches!(self.program.types.kind(value.ty), Kind::Lambda(_))
+                }
                 Argument::Lambda(_) => true,
             };
-            let is_skipped = parameter.default.is_some() && i + 1 < parameters.len() && !takes_lambda(written);
+            let is_skipped =
+                parameter.default.is_some() && i + 1 < parameters.len() && !takes_lambda(written);
             let end = match (arguments.get(next), &written.kind) {
                 (_, TypeNameKind::Named(name, item)) if name.text == "many" => {
                     written = &item[0];
@@ -154,7 +192,13 @@ impl Checker {
                 _ => next + 1,
             };
             for (index, argument) in arguments.iter().enumerate().take(end).skip(next) {
-                self.try_argument(written, argument, index, overload.is_participle && i == 0, known)?;
+                self.try_argument(
+                    written,
+                    argument,
+                    index,
+                    overload.is_participle && i == 0,
+                    known,
+                )?;
             }
             shares.push(next..end);
             next = end;
@@ -162,16 +206,29 @@ impl Checker {
         if next < arguments.len() { Err(Misfit::Count) } else { Ok(shares) }
     }
 
-    fn try_argument(&mut self, written: &TypeName, argument: &Argument, index: usize, is_copied: bool, known: &mut TypeArguments) -> Result<(), Misfit> {
+    fn try_argument(
+        &mut self,
+        written: &TypeName,
+        argument: &Argument,
+        index: usize,
+        is_copied: bool,
+        known: &mut TypeArguments,
+    ) -> Result<(), Misfit> {
         let types = &mut self.program.types;
         let mark = types.mark();
         let fit = match argument {
             Argument::Lambda(_) if takes_lambda(written) => Fit::Yes,
             Argument::Lambda(_) => Fit::No,
             Argument::Value(value) if value.ty == Type::NOTHING => Fit::Yes,
-            Argument::Value(value) if matches!(types.kind(value.ty), Kind::Lambda(_)) != takes_lambda(written) => Fit::No,
+            Argument::Value(value)
+                if matches!(types.kind(value.ty), Kind::Lambda(_)) != takes_lambda(written) =>
+            {
+                Fit::No
+            }
             Argument::Value(value) => {
-                let as_list = listed_item(types, written, value.ty).filter(|_| is_copied).map(|item| types.list(item));
+                let as_list = listed_item(types, written, value.ty)
+                    .filter(|_| is_copied)
+                    .map(|item| types.list(item));
                 known.fit(types, written, as_list.unwrap_or(value.ty))
             }
         };
@@ -180,7 +237,11 @@ impl Checker {
             Fit::Undecided => Err(Misfit::Undecided(index)),
             Fit::No => {
                 types.undo(mark);
-                Err(Misfit::Argument(index, known.describe(types, written), known.instantiate(types, written)))
+                Err(Misfit::Argument(
+                    index,
+                    known.describe(types, written),
+                    known.instantiate(types, written),
+                ))
             }
         }
     }
@@ -189,8 +250,13 @@ impl Checker {
         let (definition, span) = (overload.definition, call.span);
         let signature = definition.signature();
         let mut known = TypeArguments::default();
-        let Ok(shares) = self.try_overload(overload, &call.arguments, &mut known) else { return Expr::error(span) };
-        let result = signature.result.as_ref().map_or(Type::NOTHING, |it| known.instantiate(&mut self.program.types, it));
+        let Ok(shares) = self.try_overload(overload, &call.arguments, &mut known) else {
+            return Expr::error(span);
+        };
+        let result = signature
+            .result
+            .as_ref()
+            .map_or(Type::NOTHING, |it| known.instantiate(&mut self.program.types, it));
         if let Some(hint) = call.hint.filter(|_| result != Type::NOTHING) {
             self.program.types.unify(result, hint);
         }
@@ -210,7 +276,11 @@ impl Checker {
                     Expr::new(ExprKind::List(taken), self.program.types.list(item), span)
                 }
                 _ if let Some(argument) = taken.pop() => argument,
-                (_, Some(ast::Expr { kind: ast::ExprKind::Name(name), .. })) if let Some(value) = self.constant(name, span) => value,
+                (_, Some(ast::Expr { kind: ast::ExprKind::Name(name), .. }))
+                    if let Some(value) = self.constant(name, span) =>
+                {
+                    value
+                }
                 _ => Expr::new(ExprKind::Absent, Type::NOTHING, span),
             });
         }
@@ -231,12 +301,21 @@ impl Checker {
         }
         let receiver = arguments.remove(0);
         if overload.is_participle {
-            let is_listed = listed_item(&self.program.types, annotation(&definition.signature().parameters[0]), receiver.ty).is_some();
+            let is_listed = listed_item(
+                &self.program.types,
+                annotation(&definition.signature().parameters[0]),
+                receiver.ty,
+            )
+            .is_some();
             let span = receiver.span;
-            arguments.insert(0, if is_listed { self.implied_call("list", vec![receiver], span) } else { receiver });
+            arguments.insert(
+                0,
+                if is_listed { self.implied_call("list", vec![receiver], span) } else { receiver },
+            );
             return Style::Participle;
         }
-        if let ("push" | "push_front" | "insert", ExprKind::Variable(id)) = (definition.name, &receiver.kind)
+        if let ("push" | "push_front" | "insert", ExprKind::Variable(id)) =
+            (definition.name, &receiver.kind)
             && let Some(&(_, walk)) = self.context.walked.iter().find(|walked| walked.0 == *id)
         {
             let name = &self.program.variables[*id].name;
@@ -251,7 +330,12 @@ impl Checker {
         Style::Verb
     }
 
-    fn lambda(&mut self, lambda: &ast::Expr, written: &TypeName, known: &mut TypeArguments) -> Expr {
+    fn lambda(
+        &mut self,
+        lambda: &ast::Expr,
+        written: &TypeName,
+        known: &mut TypeArguments,
+    ) -> Expr {
         let span = lambda.span;
         let spelled_out;
         let (patterns, body) = match &lambda.kind {
@@ -262,27 +346,44 @@ impl Checker {
             }
         };
         let (mut types, result) = match &written.kind {
-            TypeNameKind::Lambda(passed, result) => (passed.iter().map(|it| known.instantiate(&mut self.program.types, it)).collect(), Some(&**result)),
+            TypeNameKind::Lambda(passed, result) => (
+                passed.iter().map(|it| known.instantiate(&mut self.program.types, it)).collect(),
+                Some(&**result),
+            ),
             _ => (vec![Type::POS; patterns.len().clamp(1, 2)], None),
         };
         let gathered;
         let patterns = match patterns.len() {
             count if count == types.len() => &patterns[..],
             2.. if result.is_some() => {
-                gathered = [ast::Pattern::Tuple(patterns.clone(), patterns[0].span().to(patterns[patterns.len() - 1].span()))];
+                gathered = [ast::Pattern::Tuple(
+                    patterns.clone(),
+                    patterns[0].span().to(patterns[patterns.len() - 1].span()),
+                )];
                 &gathered
             }
             given => {
-                let error = Diagnostic::error("call::lambda", format!("this has {}", count(given, "parameter")));
-                let help = if result.is_some() { "it is given one value: write `x => ...`" } else { "a step is `to => bool` or `(from, to) => bool`" };
+                let error = Diagnostic::error(
+                    "call::lambda",
+                    format!("this has {}", count(given, "parameter")),
+                );
+                let help = if result.is_some() {
+                    "it is given one value: write `x => ...`"
+                } else {
+                    "a step is `to => bool` or `(from, to) => bool`"
+                };
                 return self.refuse(error.label(span, "not what the built-in passes").help(help));
             }
         };
-        let wanted = result.map_or(Type::BOOL, |result| known.instantiate(&mut self.program.types, result));
+        let wanted =
+            result.map_or(Type::BOOL, |result| known.instantiate(&mut self.program.types, result));
         let (patterns, body): (Vec<Pattern>, Expr) = self.sealed("a lambda", |this| {
             this.scoped(|this| {
                 let first = this.program.variables.len();
-                let patterns = patterns.iter().zip(&types).map(|(pattern, &ty)| this.bind_from(first, pattern, ty, Role::Parameter));
+                let patterns = patterns
+                    .iter()
+                    .zip(&types)
+                    .map(|(pattern, &ty)| this.bind_from(first, pattern, ty, Role::Parameter));
                 (patterns.collect(), this.expect(body, wanted))
             })
         });
@@ -291,8 +392,14 @@ impl Checker {
                 Fit::Yes => {}
                 Fit::Undecided => return self.refuse(messages::type_needed(body.span)),
                 Fit::No => {
-                    let (wanted, got) = (known.describe(&mut self.program.types, result), self.program.types.a(body.ty));
-                    let error = Diagnostic::error("type::mismatch", format!("expected {wanted}, found {got}"));
+                    let (wanted, got) = (
+                        known.describe(&mut self.program.types, result),
+                        self.program.types.a(body.ty),
+                    );
+                    let error = Diagnostic::error(
+                        "type::mismatch",
+                        format!("expected {wanted}, found {got}"),
+                    );
                     return self.refuse(error.label(body.span, format!("this is {got}")));
                 }
             }
@@ -301,23 +408,40 @@ impl Checker {
             return Expr::error(span);
         }
         types.push(body.ty);
-        Expr::new(ExprKind::Lambda(patterns, Box::new(body)), self.program.types.compound(Kind::Lambda(types.into())), span)
+        Expr::new(
+            ExprKind::Lambda(patterns, Box::new(body)),
+            self.program.types.compound(Kind::Lambda(types.into())),
+            span,
+        )
     }
 
     /// `f` as `(a, b) => f(a, b)`, with names that no program can write.
     fn function_as_lambda(&self, written: &ast::Expr) -> (Vec<ast::Pattern>, ast::Expr) {
         let span = written.span;
-        let text = if let ast::ExprKind::Name(name) = &written.kind { name.clone() } else { String::new() };
-        let count = self.functions.get(&text).map_or(0, |&id| self.program.functions[id].parameter_types.len());
+        let text = if let ast::ExprKind::Name(name) = &written.kind {
+            name.clone()
+        } else {
+            String::new()
+        };
+        let count = self
+            .functions
+            .get(&text)
+            .map_or(0, |&id| self.program.functions[id].parameter_types.len());
         let names = || (0..count).map(|i| i.to_string());
-        let arguments = names().map(|name| ast::Expr { kind: ast::ExprKind::Name(name), span }).collect();
+        let arguments =
+            names().map(|name| ast::Expr { kind: ast::ExprKind::Name(name), span }).collect();
         let patterns = names().map(|text| ast::Pattern::Name(ast::Name { text, span })).collect();
-        (patterns, ast::Expr { kind: ast::ExprKind::Call(ast::Name { text, span }, arguments), span })
+        (
+            patterns,
+            ast::Expr { kind: ast::ExprKind::Call(ast::Name { text, span }, arguments), span },
+        )
     }
 
     fn undecided(&mut self, call: &Call, index: Option<usize>) -> Expr {
         let is_open = |it: &&Argument| matches!(it, Argument::Value(value) if self.program.types.is_open(value.ty));
-        let culprit = index.map(|index| &call.arguments[index]).or_else(|| call.arguments.iter().find(is_open));
+        let culprit = index
+            .map(|index| &call.arguments[index])
+            .or_else(|| call.arguments.iter().find(is_open));
         self.report(messages::type_needed(culprit.map_or(call.span, Argument::span)));
         if let Some(Argument::Value(value)) = culprit {
             self.program.types.spoil(value.ty);
@@ -327,15 +451,29 @@ impl Checker {
 
     fn no_overload(&self, call: &Call, misfits: &[Misfit]) -> Diagnostic {
         let name = call.name;
-        let usage = format!("it is called as {}", manual::usages(name).iter().map(|it| format!("`{it}`")).collect::<Vec<_>>().join(" or "));
+        let usage = format!(
+            "it is called as {}",
+            manual::usages(name)
+                .iter()
+                .map(|it| format!("`{it}`"))
+                .collect::<Vec<_>>()
+                .join(" or ")
+        );
         let wrong = misfits.iter().filter_map(|misfit| match misfit {
             Misfit::Argument(index, wanted, ty) => Some((*index, wanted.as_str(), *ty)),
             _ => None,
         });
         let Some(index) = wrong.clone().map(|misfit| misfit.0).max() else {
-            let message = format!("`{name}` does not take {}", count(call.arguments.len(), "argument"));
-            let note = if call.name_span.start > call.span.start { "in this call, counting the value before the dot" } else { "in this call" };
-            return Diagnostic::error("call::arguments", message).label(call.span, note).help(usage);
+            let message =
+                format!("`{name}` does not take {}", count(call.arguments.len(), "argument"));
+            let note = if call.name_span.start > call.span.start {
+                "in this call, counting the value before the dot"
+            } else {
+                "in this call"
+            };
+            return Diagnostic::error("call::arguments", message)
+                .label(call.span, note)
+                .help(usage);
         };
         let furthest: Vec<_> = wrong.filter(|misfit| misfit.0 == index).collect();
         let mut wanted: Vec<&str> = furthest.iter().map(|misfit| misfit.1).collect();
@@ -348,15 +486,23 @@ impl Checker {
                     return plain;
                 }
                 let is_dict = matches!(self.program.types.kind(value.ty), Kind::Dict(..));
-                let dict_help = is_dict.then(|| "of a dict, take `.keys`, `.values` or `.items`".to_owned());
-                let is_str = index == 0 && self.program.types.kind(value.ty) == Kind::Str && call.overloads[0].is_verb();
-                let str_help = is_str.then(|| "a str grows with `s += t`; for other changes, work on `list(s)`".to_owned());
+                let dict_help =
+                    is_dict.then(|| "of a dict, take `.keys`, `.values` or `.items`".to_owned());
+                let is_str = index == 0
+                    && self.program.types.kind(value.ty) == Kind::Str
+                    && call.overloads[0].is_verb();
+                let str_help = is_str.then(|| {
+                    "a str grows with `s += t`; for other changes, work on `list(s)`".to_owned()
+                });
                 (self.program.types.a(value.ty), dict_help.or(str_help).or(plain.help))
             }
         };
-        Diagnostic::error("call::argument", format!("`{name}` expected {}, found {got}", wanted.join(", or ")))
-            .label(call.arguments[index].span(), format!("this is {got}"))
-            .help(help.unwrap_or(usage))
+        Diagnostic::error(
+            "call::argument",
+            format!("`{name}` expected {}, found {got}", wanted.join(", or ")),
+        )
+        .label(call.arguments[index].span(), format!("this is {got}"))
+        .help(help.unwrap_or(usage))
     }
 }
 

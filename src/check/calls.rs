@@ -11,34 +11,73 @@ use crate::syntax::ast;
 use crate::{habits, library};
 
 impl Checker {
-    pub(super) fn call(&mut self, name: &ast::Name, arguments: &[ast::Expr], hint: Option<Type>, span: Span) -> Expr {
+    pub(super) fn call(
+        &mut self,
+        name: &ast::Name,
+        arguments: &[ast::Expr],
+        hint: Option<Type>,
+        span: Span,
+    ) -> Expr {
         if self.in_library() {
             if let Some(expr) = self.library_form(name, arguments, span) {
                 return expr;
             }
         } else if let Some(&id) = self.functions.get(&name.text) {
             let function = self.program.functions[id].clone();
-            let arguments = self.exact_arguments(name, arguments, &function.parameter_types, "argument", span);
+            let arguments =
+                self.exact_arguments(name, arguments, &function.parameter_types, "argument", span);
             return Expr::new(ExprKind::Call(id, arguments), function.result, span);
         } else if let Some(&id) = self.structs.get(&name.text) {
             let ty = self.program.types.compound(Kind::Struct(id));
             let fields = self.program.types.parts(ty).unwrap_or_default();
-            return Expr::new(ExprKind::Parts(self.exact_arguments(name, arguments, &fields, "field", span)), ty, span);
+            return Expr::new(
+                ExprKind::Parts(self.exact_arguments(name, arguments, &fields, "field", span)),
+                ty,
+                span,
+            );
         }
         self.builtin_call(name, None, Some(arguments), hint, span)
     }
 
-    fn exact_arguments(&mut self, name: &ast::Name, arguments: &[ast::Expr], types: &[Type], noun: &str, span: Span) -> Vec<Expr> {
+    fn exact_arguments(
+        &mut self,
+        name: &ast::Name,
+        arguments: &[ast::Expr],
+        types: &[Type],
+        noun: &str,
+        span: Span,
+    ) -> Vec<Expr> {
         if arguments.len() == types.len() {
-            return arguments.iter().zip(types).map(|(argument, &ty)| self.expect(argument, ty)).collect();
+            return arguments
+                .iter()
+                .zip(types)
+                .map(|(argument, &ty)| self.expect(argument, ty))
+                .collect();
         }
-        let names: Vec<String> = types.iter().take(12).map(|&ty| self.program.types.name(ty)).collect();
-        let message = format!("`{}` takes {}, but is given {}", name.text, count(types.len(), noun), arguments.len());
+        let names: Vec<String> =
+            types.iter().take(12).map(|&ty| self.program.types.name(ty)).collect();
+        let message = format!(
+            "`{}` takes {}, but is given {}",
+            name.text,
+            count(types.len(), noun),
+            arguments.len()
+        );
         let error = Diagnostic::error("call::arguments", message).label(span, "in this call");
-        vec![self.refuse(error.help(format!("it is called as `{}({})`", name.text, names.join(", "))))]
+        vec![self.refuse(error.help(format!(
+            "it is called as `{}({})`",
+            name.text,
+            names.join(", ")
+        )))]
     }
 
-    pub(super) fn member(&mut self, receiver: &ast::Expr, name: &ast::Name, arguments: Option<&[ast::Expr]>, hint: Option<Type>, span: Span) -> Expr {
+    pub(super) fn member(
+        &mut self,
+        receiver: &ast::Expr,
+        name: &ast::Name,
+        arguments: Option<&[ast::Expr]>,
+        hint: Option<Type>,
+        span: Span,
+    ) -> Expr {
         let receiver = self.value(receiver);
         // `d[k].push(x)` and `d[k].add(x)` tell what the values of an empty dict are.
         let implied = match name.text.as_str() {
@@ -52,32 +91,64 @@ impl Checker {
             let collection = types.of(container, item);
             types.unify(receiver.ty, collection);
         }
-        match (self.field_names(receiver.ty).iter().position(|&field| field == name.text), arguments) {
+        match (
+            self.field_names(receiver.ty).iter().position(|&field| field == name.text),
+            arguments,
+        ) {
             (Some(index), None) => self.field(receiver, index, span),
             (Some(_), Some(_)) => {
-                let error = Diagnostic::error("call::field", format!("`{}` is a field, not a function", name.text));
+                let error = Diagnostic::error(
+                    "call::field",
+                    format!("`{}` is a field, not a function", name.text),
+                );
                 self.refuse(error.label(name.span, "a field").help("drop the parentheses"))
             }
             (None, _) => self.builtin_call(name, Some(receiver), arguments, hint, span),
         }
     }
 
-    fn builtin_call(&mut self, name: &ast::Name, receiver: Option<Expr>, written: Option<&[ast::Expr]>, hint: Option<Type>, span: Span) -> Expr {
+    fn builtin_call(
+        &mut self,
+        name: &ast::Name,
+        receiver: Option<Expr>,
+        written: Option<&[ast::Expr]>,
+        hint: Option<Type>,
+        span: Span,
+    ) -> Expr {
         let text = name.text.as_str();
         let is_special = matches!(text, "print" | "show" | "exit" | "found");
-        let overloads = if text.starts_with('_') && !self.in_library() { &[] } else { library::overloads(text) };
+        let overloads = if text.starts_with('_') && !self.in_library() {
+            &[]
+        } else {
+            library::overloads(text)
+        };
         if overloads.is_empty() && !is_special {
             return self.unknown_function(name, receiver.as_ref(), span);
         }
         let is_verb = !overloads.is_empty() && overloads.iter().all(|overload| overload.is_verb());
         if is_verb && receiver.is_none() {
-            let participle = overloads[0].definition.participle().map(|it| format!(", or `{it}` for a changed copy"));
-            let error = Diagnostic::error("call::verb", format!("`{text}` changes a value in place, so it is written with the dot"));
-            return self.refuse(error.label(name.span, "a verb").help(format!("write `x.{text}(...)`{}", participle.unwrap_or_default())));
+            let participle = overloads[0]
+                .definition
+                .participle()
+                .map(|it| format!(", or `{it}` for a changed copy"));
+            let error = Diagnostic::error(
+                "call::verb",
+                format!("`{text}` changes a value in place, so it is written with the dot"),
+            );
+            return self.refuse(
+                error
+                    .label(name.span, "a verb")
+                    .help(format!("write `x.{text}(...)`{}", participle.unwrap_or_default())),
+            );
         }
         if written.is_none() && (is_verb || matches!(text, "print" | "show")) {
-            let error = Diagnostic::error("call::verb", format!("`{text}` has an effect, so it needs its parentheses"));
-            return self.refuse(error.label(name.span, "no parentheses").help(format!("write `.{text}()`")));
+            let error = Diagnostic::error(
+                "call::verb",
+                format!("`{text}` has an effect, so it needs its parentheses"),
+            );
+            return self.refuse(
+                error.label(name.span, "no parentheses").help(format!("write `.{text}()`")),
+            );
         }
         let written = written.unwrap_or_default();
         if is_special {
@@ -89,10 +160,20 @@ impl Checker {
     }
 
     /// The built-ins that no signature can describe.
-    fn special_call(&mut self, name: &ast::Name, receiver: Option<Expr>, written: &[ast::Expr], span: Span) -> Expr {
+    fn special_call(
+        &mut self,
+        name: &ast::Name,
+        receiver: Option<Expr>,
+        written: &[ast::Expr],
+        span: Span,
+    ) -> Expr {
         let mut arguments: Vec<Expr> = receiver.into_iter().collect();
         for argument in written {
-            arguments.push(if name.text == "found" { self.expression(argument, Want::Value) } else { self.value(argument) });
+            arguments.push(if name.text == "found" {
+                self.expression(argument, Want::Value)
+            } else {
+                self.value(argument)
+            });
         }
         let (usage, help) = match (name.text.as_str(), arguments.len()) {
             ("print", _) => return Expr::new(ExprKind::Print(arguments), Type::NOTHING, span),
@@ -103,7 +184,9 @@ impl Checker {
                 self.require_look_up(&chain, "`found`");
                 return Expr::new(ExprKind::Found(Box::new(chain)), Type::BOOL, span);
             }
-            ("exit", _) => ("no arguments", "write `exit()`; to end with an error, use `assert` or `require`"),
+            ("exit", _) => {
+                ("no arguments", "write `exit()`; to end with an error, use `assert` or `require`")
+            }
             _ => ("one argument", "write it as in `found(d[key])`"),
         };
         let error = Diagnostic::error("call::arguments", format!("`{}` takes {usage}", name.text));
@@ -112,7 +195,8 @@ impl Checker {
 
     fn unknown_function(&mut self, name: &ast::Name, receiver: Option<&Expr>, span: Span) -> Expr {
         let text = name.text.as_str();
-        let is_follow_on = receiver.is_some_and(|receiver| self.known_kind(receiver) == Kind::Error);
+        let is_follow_on =
+            receiver.is_some_and(|receiver| self.known_kind(receiver) == Kind::Error);
         if is_follow_on || self.has_enough_errors() || self.misplaced.contains(&name.text) {
             return Expr::error(span);
         }
@@ -121,23 +205,52 @@ impl Checker {
         let (message, help) = match receiver {
             Some(receiver) => {
                 let fields = self.field_names(receiver.ty);
-                let help = self.functions.contains_key(text).then(|| format!("the dot is for built-ins: call the program's own function as `{text}(x)`"));
+                let help = self.functions.contains_key(text).then(|| {
+                    format!(
+                        "the dot is for built-ins: call the program's own function as `{text}(x)`"
+                    )
+                });
                 let help = help
                     .or_else(|| suggest(text, fields.iter().copied()).map(did_you_mean))
                     .or(habit)
                     .or_else(|| suggest(text, library::function_names()).map(did_you_mean))
-                    .or_else(|| (!fields.is_empty()).then(|| format!("its fields are {}", crate::diagnostic::shorten(&fields.join(", "), 80))));
-                (format!("{} has no field or built-in `{text}`", self.program.types.a(receiver.ty)), help)
+                    .or_else(|| {
+                        (!fields.is_empty()).then(|| {
+                            format!(
+                                "its fields are {}",
+                                crate::diagnostic::shorten(&fields.join(", "), 80)
+                            )
+                        })
+                    });
+                (
+                    format!(
+                        "{} has no field or built-in `{text}`",
+                        self.program.types.a(receiver.ty)
+                    ),
+                    help,
+                )
             }
             None => {
                 let own = self.program.functions.iter().map(|it| it.name.as_str());
-                let known = own.chain(self.program.types.structs.iter().map(|it| it.name.as_str())).chain(library::function_names());
-                let variable = self.context.scope.get(text).map(|_| format!("`{text}` is a variable; an index is written `{text}[i]`"));
-                (format!("there is no function `{text}`"), variable.or(habit).or_else(|| suggest(text, known).map(did_you_mean)))
+                let known = own
+                    .chain(self.program.types.structs.iter().map(|it| it.name.as_str()))
+                    .chain(library::function_names());
+                let variable =
+                    self.context.scope.get(text).map(|_| {
+                        format!("`{text}` is a variable; an index is written `{text}[i]`")
+                    });
+                (
+                    format!("there is no function `{text}`"),
+                    variable.or(habit).or_else(|| suggest(text, known).map(did_you_mean)),
+                )
             }
         };
         let help = help.unwrap_or_else(|| "`sim doc` lists the built-ins".to_owned());
-        self.report(Diagnostic::error("name::unknown_function", message).label(name.span, "unknown").help(help));
+        self.report(
+            Diagnostic::error("name::unknown_function", message)
+                .label(name.span, "unknown")
+                .help(help),
+        );
         Expr::error(span)
     }
 }

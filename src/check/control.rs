@@ -22,12 +22,22 @@ impl Checker {
             let mut diverges = false;
             for (i, statement) in block.statements.iter().enumerate() {
                 statements.push(match &statement.kind {
-                    ast::StatementKind::Expr(last) if i + 1 == block.statements.len() && !diverges => this.expression(last, want),
-                    ast::StatementKind::Expr(last) if i + 1 == block.statements.len() && want != Want::Effect => {
+                    ast::StatementKind::Expr(last)
+                        if i + 1 == block.statements.len() && !diverges =>
+                    {
+                        this.expression(last, want)
+                    }
+                    ast::StatementKind::Expr(last)
+                        if i + 1 == block.statements.len() && want != Want::Effect =>
+                    {
                         // Never reached, but it is no mistake to have written a value here.
                         let value = this.expression(last, want);
                         let discard = Expr::new(ExprKind::Absent, value.ty, last.span);
-                        Expr::new(ExprKind::Assign(Box::new(discard), Box::new(value)), Type::NOTHING, last.span)
+                        Expr::new(
+                            ExprKind::Assign(Box::new(discard), Box::new(value)),
+                            Type::NOTHING,
+                            last.span,
+                        )
                     }
                     _ => this.statement(statement),
                 });
@@ -43,7 +53,8 @@ impl Checker {
     }
 
     fn branch(&mut self, block: &ast::Block, branches: &mut Branches) -> Expr {
-        let want = branches.ty.filter(|_| branches.want != Want::Effect).map_or(branches.want, Want::Type);
+        let want =
+            branches.ty.filter(|_| branches.want != Want::Effect).map_or(branches.want, Want::Type);
         let body = self.block(block, want);
         if body.ty == Type::NEVER {
             return body;
@@ -52,13 +63,21 @@ impl Checker {
             _ if want == Want::Effect => branches.ty = Some(Type::NOTHING),
             Some(ty) if ty != Type::ERROR => return self.coerce(body, ty),
             Some(_) => {}
-            None if body.ty == Type::NOTHING => branches.ty = Some(self.coerce(body.clone(), Type::ERROR).ty),
+            None if body.ty == Type::NOTHING => {
+                branches.ty = Some(self.coerce(body.clone(), Type::ERROR).ty)
+            }
             None => branches.ty = Some(body.ty),
         }
         body
     }
 
-    pub(super) fn conditional(&mut self, written: &[(ast::Expr, ast::Block)], otherwise: Option<&ast::Block>, want: Want, span: Span) -> Expr {
+    pub(super) fn conditional(
+        &mut self,
+        written: &[(ast::Expr, ast::Block)],
+        otherwise: Option<&ast::Block>,
+        want: Want,
+        span: Span,
+    ) -> Expr {
         if let Some(decided) = written.first().and_then(|first| self.static_condition(&first.0)) {
             return match (decided, &written[1..], otherwise) {
                 (true, ..) => self.block(&written[0].1, want),
@@ -71,24 +90,43 @@ impl Checker {
             let count = self.diagnostics.len();
             let checked = self.conditional(written, None, Want::Effect, span);
             let error = self.no_value(&checked);
-            return if self.diagnostics.len() == count { self.refuse(error) } else { Expr::error(span) };
+            return if self.diagnostics.len() == count {
+                self.refuse(error)
+            } else {
+                Expr::error(span)
+            };
         }
         let mut common = Branches { want, ty: otherwise.is_none().then_some(Type::NOTHING) };
-        let branches =
-            written.iter().map(|(condition, body)| (self.expect(condition, Type::BOOL), self.branch(body, &mut common))).collect();
+        let branches = written
+            .iter()
+            .map(|(condition, body)| {
+                (self.expect(condition, Type::BOOL), self.branch(body, &mut common))
+            })
+            .collect();
         let otherwise = otherwise.map(|body| Box::new(self.branch(body, &mut common)));
         Expr::new(ExprKind::If { branches, otherwise }, common.ty.unwrap_or(Type::NEVER), span)
     }
 
-    pub(super) fn matching(&mut self, subject: &ast::Expr, arms: &[ast::Arm], want: Want, span: Span) -> Expr {
+    pub(super) fn matching(
+        &mut self,
+        subject: &ast::Expr,
+        arms: &[ast::Arm],
+        want: Want,
+        span: Span,
+    ) -> Expr {
         let subject = self.value(subject);
         let mut common = Branches { want, ty: None };
         let mut checked = Vec::new();
         for arm in arms {
-            let choices = arm.choices.iter().map(|choice| self.choice(choice, subject.ty)).collect();
+            let choices =
+                arm.choices.iter().map(|choice| self.choice(choice, subject.ty)).collect();
             checked.push((choices, self.branch(&arm.body, &mut common)));
         }
-        Expr::new(ExprKind::Match { subject: Box::new(subject), arms: checked }, common.ty.unwrap_or(Type::NEVER), span)
+        Expr::new(
+            ExprKind::Match { subject: Box::new(subject), arms: checked },
+            common.ty.unwrap_or(Type::NEVER),
+            span,
+        )
     }
 
     /// One of the things that a `match` arm lists.
@@ -98,17 +136,28 @@ impl Checker {
             (ast::ExprKind::Discard, _) => Expr::new(ExprKind::Absent, subject, written.span),
             (ast::ExprKind::Range { .. }, _) => {
                 let (range, wanted) = (self.value(written), self.program.types.list(subject));
-                self.coerce(range, wanted)
+                let blank = Expr::new(ExprKind::Absent, subject, written.span);
+                Expr::new(
+                    ExprKind::InRange(Box::new(blank), Box::new(self.coerce(range, wanted))),
+                    subject,
+                    written.span,
+                )
             }
             (ast::ExprKind::Tuple(parts), Kind::Tuple(_) | Kind::Error) => {
                 let types = self.take_apart(subject, parts.len(), written.span);
-                let parts = parts.iter().zip(types).map(|(part, ty)| self.choice(part, ty)).collect();
+                let parts =
+                    parts.iter().zip(types).map(|(part, ty)| self.choice(part, ty)).collect();
                 Expr::new(ExprKind::Parts(parts), subject, written.span)
             }
-            (ast::ExprKind::Name(name), _) if self.context.scope.get(name).is_none() && self.constant(name, written.span).is_none() => {
+            (ast::ExprKind::Name(name), _)
+                if self.context.scope.get(name).is_none()
+                    && self.constant(name, written.span).is_none() =>
+            {
                 let mut error = self.unknown_name(name, written.span);
                 if self.similar_variable(name).is_none() {
-                    error = error.help("an arm binds no name: it lists values, ranges, or `_` for anything else");
+                    error = error.help(
+                        "an arm binds no name: it lists values, ranges, or `_` for anything else",
+                    );
                 }
                 self.refuse(error)
             }
@@ -118,7 +167,12 @@ impl Checker {
 
     /// Checks the clauses of a loop or comprehension, and then its body in their scope.
     /// A loop begins after its first source, and the caller ends it.
-    pub(super) fn clauses(&mut self, written: &[ast::Clause], is_loop: bool, body: impl FnOnce(&mut Self) -> Expr) -> (Vec<Clause>, Expr) {
+    pub(super) fn clauses(
+        &mut self,
+        written: &[ast::Clause],
+        is_loop: bool,
+        body: impl FnOnce(&mut Self) -> Expr,
+    ) -> (Vec<Clause>, Expr) {
         let walked = self.context.walked.len();
         let checked = self.scoped(|this| {
             let mut clauses = Vec::new();
@@ -157,11 +211,14 @@ impl Checker {
             Kind::Error => return (Type::ERROR, Role::Item),
             Kind::Str => return (Type::CHAR, Role::Item),
             Kind::Of(Container::Grid, _) => return (Type::POS, Role::Position),
-            Kind::Of(Container::List | Container::Ring | Container::Set, item) | Kind::Dict(item, _) => return (item, Role::Item),
+            Kind::Of(Container::List | Container::Ring | Container::Set, item)
+            | Kind::Dict(item, _) => return (item, Role::Item),
             Kind::Int => "count with `for i in 0..n`, or write `repeat n { ... }`".to_owned(),
             Kind::Of(Container::Die, _) => "a die's faces are `.values`".to_owned(),
             Kind::Tuple(_) => "a list is written in square brackets: `[a, b]`".to_owned(),
-            _ => self.position_help(source).unwrap_or_else(|| "it walks a list, ring, set, str, grid or dict".to_owned()),
+            _ => self
+                .position_help(source)
+                .unwrap_or_else(|| "it walks a list, ring, set, str, grid or dict".to_owned()),
         };
         let what = self.program.types.a(source.ty);
         let error = Diagnostic::error("type::not_walkable", format!("`for` cannot walk {what}"));
@@ -169,25 +226,45 @@ impl Checker {
     }
 
     /// Checks code that no jump may leave.
-    pub(super) fn sealed<T>(&mut self, what: &'static str, check: impl FnOnce(&mut Self) -> T) -> T {
-        let (barrier, loops) = (self.context.barrier.replace(what), std::mem::take(&mut self.context.loops));
+    pub(super) fn sealed<T>(
+        &mut self,
+        what: &'static str,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (barrier, loops) =
+            (self.context.barrier.replace(what), std::mem::take(&mut self.context.loops));
         let checked = check(self);
         (self.context.barrier, self.context.loops) = (barrier, loops);
         checked
     }
 
-    pub(super) fn comprehension(&mut self, item: &ast::Expr, clauses: &[ast::Clause], bracketed: bool, hint: Option<Type>, span: Span) -> Expr {
+    pub(super) fn comprehension(
+        &mut self,
+        item: &ast::Expr,
+        clauses: &[ast::Clause],
+        bracketed: bool,
+        hint: Option<Type>,
+        span: Span,
+    ) -> Expr {
         let hint = self.item_hint(hint);
-        let (clauses, item) = self.sealed("a comprehension", |this| this.clauses(clauses, false, |this| this.hinted(item, hint)));
+        let (clauses, item) = self.sealed("a comprehension", |this| {
+            this.clauses(clauses, false, |this| this.hinted(item, hint))
+        });
         let ty = self.program.types.list(item.ty);
         Expr::new(ExprKind::Comprehension { item: Box::new(item), clauses, bracketed }, ty, span)
     }
 
     pub(super) fn loop_jump(&mut self, is_break: bool, span: Span) -> Expr {
-        let (word, kind) = if is_break { ("break", ExprKind::Break) } else { ("continue", ExprKind::Continue) };
+        let (word, kind) =
+            if is_break { ("break", ExprKind::Break) } else { ("continue", ExprKind::Continue) };
         match self.context.loops.last_mut() {
             Some(is_left) => *is_left |= is_break,
-            None => self.misplaced_jump(word, "outside a loop", "`exit()` ends the program, and `return` a function", span),
+            None => self.misplaced_jump(
+                word,
+                "outside a loop",
+                "`exit()` ends the program, and `return` a function",
+                span,
+            ),
         }
         Expr::new(kind, Type::NEVER, span)
     }
@@ -195,18 +272,36 @@ impl Checker {
     pub(super) fn returning(&mut self, value: Option<&ast::Expr>, span: Span) -> Expr {
         let value = match (self.context.result.filter(|_| self.context.barrier.is_none()), value) {
             (None, _) => {
-                self.misplaced_jump("return", "outside a function", "`exit()` ends the program", span);
+                self.misplaced_jump(
+                    "return",
+                    "outside a function",
+                    "`exit()` ends the program",
+                    span,
+                );
                 None
             }
             (Some(Type::NOTHING), Some(value)) => {
                 let error = Diagnostic::error("type::return", "this function has no result type");
-                Some(self.refuse(error.label(value.span, "but it returns this").help("declare its result, as in `fn f() -> int`")))
+                Some(
+                    self.refuse(
+                        error
+                            .label(value.span, "but it returns this")
+                            .help("declare its result, as in `fn f() -> int`"),
+                    ),
+                )
             }
             (Some(Type::NOTHING | Type::ERROR), None) => None,
             (Some(result), None) => {
                 let what = self.program.types.a(result);
-                let error = Diagnostic::error("type::return", format!("this function must return {what}"));
-                Some(self.refuse(error.label(span, "no value").help("write the value after `return`, on the same line")))
+                let error =
+                    Diagnostic::error("type::return", format!("this function must return {what}"));
+                Some(
+                    self.refuse(
+                        error
+                            .label(span, "no value")
+                            .help("write the value after `return`, on the same line"),
+                    ),
+                )
             }
             (Some(result), Some(value)) => Some(self.expect(value, result)),
         };
@@ -215,9 +310,14 @@ impl Checker {
 
     fn misplaced_jump(&mut self, word: &str, place: &str, help: &str, span: Span) {
         let (message, help) = match self.context.barrier {
-            Some(barrier) => (format!("`{word}` cannot leave {barrier}"), "write a `for` loop instead, or filter with an `if` clause"),
+            Some(barrier) => (
+                format!("`{word}` cannot leave {barrier}"),
+                "write a `for` loop instead, or filter with an `if` clause",
+            ),
             None => (format!("`{word}` is {place}"), help),
         };
-        self.report(Diagnostic::error("flow::jump", message).label(span, "nowhere to go").help(help));
+        self.report(
+            Diagnostic::error("flow::jump", message).label(span, "nowhere to go").help(help),
+        );
     }
 }

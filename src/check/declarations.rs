@@ -24,7 +24,9 @@ impl Checker {
                     self.function_body(function, next_function);
                     next_function += 1;
                 }
-                StatementKind::Expr(expr) if self.is_interactive && i + 1 == block.statements.len() => {
+                StatementKind::Expr(expr)
+                    if self.is_interactive && i + 1 == block.statements.len() =>
+                {
                     statements.push(self.value_or_effect(expr));
                 }
                 _ => statements.push(self.statement(statement)),
@@ -80,8 +82,11 @@ impl Checker {
         let id = self.program.types.structs.len();
         self.program.types.structs.push(StructType { name: name.text.clone(), fields: Vec::new() });
         if is_builtin_type(&name.text) {
-            let error = Diagnostic::error("name::twice", format!("`{}` is already a type", name.text));
-            self.report(error.label(name.span, "a built-in type").help("give the struct another name"));
+            let error =
+                Diagnostic::error("name::twice", format!("`{}` is already a type", name.text));
+            self.report(
+                error.label(name.span, "a built-in type").help("give the struct another name"),
+            );
         } else {
             self.functions.remove(&name.text);
             self.structs.insert(name.text.clone(), id);
@@ -91,8 +96,13 @@ impl Checker {
 
     fn struct_fields(&mut self, id: usize, written: &ast::Struct) {
         if written.fields.is_empty() {
-            let error = Diagnostic::error("type::empty_struct", "a struct needs at least one field");
-            self.report(error.label(written.name.span, "this has none").help("write them as in `struct Shark { at: pos, size: int }`"));
+            let error =
+                Diagnostic::error("type::empty_struct", "a struct needs at least one field");
+            self.report(
+                error
+                    .label(written.name.span, "this has none")
+                    .help("write them as in `struct Shark { at: pos, size: int }`"),
+            );
         }
         let mut seen: HashMap<&str, Span> = HashMap::new();
         for (name, annotation) in &written.fields {
@@ -109,11 +119,12 @@ impl Checker {
         let ty = types.compound(Kind::Struct(id));
         let Some(excess) = types.excess(ty) else { return };
         let error = match types.holds_itself(ty) {
-            true => {
-                Diagnostic::error("type::recursive_struct", format!("the struct `{}` contains itself", written.name.text))
-                    .label(written.name.span, "a struct cannot be recursive")
-                    .help("keep the values in a list, and let them refer to each other by index")
-            }
+            true => Diagnostic::error(
+                "type::recursive_struct",
+                format!("the struct `{}` contains itself", written.name.text),
+            )
+            .label(written.name.span, "a struct cannot be recursive")
+            .help("keep the values in a list, and let them refer to each other by index"),
             false => messages::type_too_large(excess, written.name.span),
         };
         types.structs[id].fields.iter_mut().for_each(|field| field.1 = Type::ERROR);
@@ -121,8 +132,10 @@ impl Checker {
     }
 
     fn declare_function(&mut self, function: &ast::Function) {
-        let parameter_types = function.parameters.iter().map(|it| self.parameter_type(it)).collect();
-        let result = function.result.as_ref().map_or(Type::NOTHING, |written| self.annotation(written));
+        let parameter_types =
+            function.parameters.iter().map(|it| self.parameter_type(it)).collect();
+        let result =
+            function.result.as_ref().map_or(Type::NOTHING, |written| self.annotation(written));
         self.functions.insert(function.name.text.clone(), self.program.functions.len());
         self.program.functions.push(Function {
             name: function.name.text.clone(),
@@ -138,14 +151,25 @@ impl Checker {
     fn parameter_type(&mut self, parameter: &ast::Parameter) -> Type {
         let name = &parameter.name;
         if let Some(default) = &parameter.default {
-            let error = Diagnostic::error("type::default", "a parameter cannot have a default value");
-            self.report(error.label(default.span, "remove this").help("pass the value in every call"));
+            let error =
+                Diagnostic::error("type::default", "a parameter cannot have a default value");
+            self.report(
+                error.label(default.span, "remove this").help("pass the value in every call"),
+            );
         }
         match &parameter.annotation {
             Some(annotation) => self.annotation(annotation),
             None => {
-                let error = Diagnostic::error("type::parameter", format!("the parameter `{}` needs a type", name.text));
-                self.refuse(error.label(name.span, "no type").help(format!("write it as in `{}: int`", name.text))).ty
+                let error = Diagnostic::error(
+                    "type::parameter",
+                    format!("the parameter `{}` needs a type", name.text),
+                );
+                self.refuse(
+                    error
+                        .label(name.span, "no type")
+                        .help(format!("write it as in `{}: int`", name.text)),
+                )
+                .ty
             }
         }
     }
@@ -160,14 +184,24 @@ impl Checker {
     }
 
     /// `gives` is the type that the end of the body must have.
-    pub(super) fn parameters_and_body(&mut self, function: &ast::Function, types: &[Type], gives: Type) -> (Vec<usize>, Expr) {
+    pub(super) fn parameters_and_body(
+        &mut self,
+        function: &ast::Function,
+        types: &[Type],
+        gives: Type,
+    ) -> (Vec<usize>, Expr) {
         self.scoped(|this| {
             let first = this.program.variables.len();
             let mut parameters = Vec::new();
             for (parameter, &ty) in function.parameters.iter().zip(types) {
-                let is_place = matches!(&parameter.annotation, Some(ast::TypeName { kind: ast::TypeNameKind::Place(_), .. }));
+                let is_place = matches!(
+                    &parameter.annotation,
+                    Some(ast::TypeName { kind: ast::TypeNameKind::Place(_), .. })
+                );
                 let role = if is_place { Role::Declared } else { Role::Parameter };
-                if let Pattern::Bind(id) = this.bind_from(first, &ast::Pattern::Name(parameter.name.clone()), ty, role) {
+                if let Pattern::Bind(id) =
+                    this.bind_from(first, &ast::Pattern::Name(parameter.name.clone()), ty, role)
+                {
                     parameters.push(id);
                 }
             }

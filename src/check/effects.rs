@@ -39,9 +39,12 @@ impl Program {
     fn own_effects(&self, expr: &Expr, within: Span) -> Effects {
         let is_outer = |id: VariableId| {
             let declared = self.variables[id].span;
-            declared.source != within.source || !(within.start..within.end).contains(&declared.start)
+            declared.source != within.source
+                || !(within.start..within.end).contains(&declared.start)
         };
-        let writes = expr.target().is_some_and(|it| it.places().iter().filter_map(|place| place.root()).any(is_outer));
+        let writes = expr
+            .target()
+            .is_some_and(|it| it.places().iter().filter_map(|place| place.root()).any(is_outer));
         Effects::from(writes) * WRITES
             | match &expr.kind {
                 ExprKind::Print(_) | ExprKind::Read(_) | ExprKind::Exit => TALKS,
@@ -60,12 +63,20 @@ impl Program {
         effects
     }
 
+    pub fn writes_any(&self, expr: &Expr) -> bool {
+        self.effects(expr) & WRITES != 0
+    }
+
     pub fn may_write(&self, expr: &Expr, variable: VariableId) -> bool {
         let global = self.variables[variable].global;
         self.variables[variable].is_changed
             && expr.any(&|inner| match (&inner.kind, inner.target()) {
-                (ExprKind::Call(id, _), _) => global.is_some_and(|it| self.functions[*id].summary.writes.contains(it)),
-                (_, Some(target)) => target.places().iter().any(|place| place.root() == Some(variable)),
+                (ExprKind::Call(id, _), _) => {
+                    global.is_some_and(|it| self.functions[*id].summary.writes.contains(it))
+                }
+                (_, Some(target)) => {
+                    target.places().iter().any(|place| place.root() == Some(variable))
+                }
                 _ => false,
             })
     }
@@ -89,34 +100,46 @@ impl Program {
         (first..self.functions.len()).for_each(|_| _ = graph.add_node(()));
         for (caller, function) in self.functions[first..].iter().enumerate() {
             function.body.walk(&mut |expr| {
-                if let ExprKind::Call(callee, _) = expr.kind && callee >= first {
+                if let ExprKind::Call(callee, _) = expr.kind
+                    && callee >= first
+                {
                     graph.add_edge(NodeIndex::new(caller), NodeIndex::new(callee - first), ());
                 }
             });
         }
         for group in kosaraju_scc(&graph) {
-            let mut summary = Summary { is_recursive: group.len() > 1 || graph.contains_edge(group[0], group[0]), ..Summary::default() };
+            let mut summary = Summary {
+                is_recursive: group.len() > 1 || graph.contains_edge(group[0], group[0]),
+                ..Summary::default()
+            };
             for node in &group {
                 let body = &self.functions[first + node.index()].body;
                 summary.effects |= self.effects(body) & !JUMPS;
                 body.walk(&mut |expr| self.add_globals(expr, &mut summary));
             }
             let summary = Rc::new(summary);
-            group.iter().for_each(|node| self.functions[first + node.index()].summary = summary.clone());
+            group
+                .iter()
+                .for_each(|node| self.functions[first + node.index()].summary = summary.clone());
         }
     }
 
     fn add_globals(&self, expr: &Expr, summary: &mut Summary) {
         let global = |expr: &Expr| self.variables[expr.root()?].global;
         match &expr.kind {
-            ExprKind::Variable(_) => global(expr).into_iter().for_each(|it| summary.mentions.grow_and_insert(it)),
+            ExprKind::Variable(_) => {
+                global(expr).into_iter().for_each(|it| summary.mentions.grow_and_insert(it))
+            }
             ExprKind::Call(id, _) => {
                 summary.mentions.union_with(&self.functions[*id].summary.mentions);
                 summary.writes.union_with(&self.functions[*id].summary.writes);
             }
             _ => {
                 let places = expr.target().map(Expr::places).unwrap_or_default();
-                places.into_iter().filter_map(global).for_each(|it| summary.writes.grow_and_insert(it));
+                places
+                    .into_iter()
+                    .filter_map(global)
+                    .for_each(|it| summary.writes.grow_and_insert(it));
             }
         }
     }
@@ -128,19 +151,26 @@ impl Checker {
         // Code with an error in it may have lost its effects.
         let is_whole = self.diagnostics.is_empty();
         main.walk(&mut |expr| self.check_call_order(expr));
-        let bodies: Vec<_> = self.program.functions[first_function..].iter().map(|it| it.body.clone()).collect();
+        let bodies: Vec<_> =
+            self.program.functions[first_function..].iter().map(|it| it.body.clone()).collect();
         for body in [main].into_iter().chain(bodies.iter().map(|body| &**body)) {
             body.walk(&mut |expr| match &expr.kind {
                 ExprKind::Compare(first, links) => self.check_order(first, links, expr.span),
                 ExprKind::Builtin(call, _, arguments) => {
                     let definition = self.program.calls[*call].definition;
-                    let lambdas = arguments.iter().filter(|it| matches!(it.kind, ExprKind::Lambda(..)));
-                    lambdas.for_each(|lambda| self.check_lambda(lambda, definition.lambda_may_draw()));
+                    let lambdas =
+                        arguments.iter().filter(|it| matches!(it.kind, ExprKind::Lambda(..)));
+                    lambdas
+                        .for_each(|lambda| self.check_lambda(lambda, definition.lambda_may_draw()));
                 }
                 ExprKind::Block(statements) if is_whole => {
                     let gives_value = ![Type::NOTHING, Type::NEVER].contains(&expr.ty);
                     let is_body = !std::ptr::eq(expr, main) && std::ptr::eq(expr, body);
-                    for (i, statement) in statements.iter().enumerate().take(statements.len() - usize::from(gives_value)) {
+                    for (i, statement) in statements
+                        .iter()
+                        .enumerate()
+                        .take(statements.len() - usize::from(gives_value))
+                    {
                         self.check_has_effect(statement, is_body && i + 1 == statements.len());
                     }
                 }
@@ -155,10 +185,13 @@ impl Checker {
         let Some(latest) = function.summary.mentions.maximum() else { return };
         let variable = &self.program.variables[self.program.globals[latest]];
         if variable.span.source == call.span.source && variable.ready_at > call.span.start {
-            let error = Diagnostic::error("name::too_early", format!("`{}` uses `{}` before it has a value", function.name, variable.name))
-                .label(call.span, "called here")
-                .label(variable.span, "but this is declared later")
-                .help("move the declaration above the call");
+            let error = Diagnostic::error(
+                "name::too_early",
+                format!("`{}` uses `{}` before it has a value", function.name, variable.name),
+            )
+            .label(call.span, "called here")
+            .label(variable.span, "but this is declared later")
+            .help("move the declaration above the call");
             self.report(error);
         }
     }
@@ -172,17 +205,30 @@ impl Checker {
         });
         let Some((span, effects)) = culprit else { return };
         let (does, help) = match effects {
-            DRAWS => ("uses `random`", "only the lambdas of `map` and `grid` may; a comprehension may too"),
-            _ if effects & WRITES != 0 => ("changes a variable outside it", "write a `for` loop instead"),
-            _ => ("reads, prints or exits", "write a `for` loop instead; to look at a value, `show` is allowed"),
+            DRAWS => (
+                "uses `random`",
+                "only the lambdas of `map` and `grid` may; a comprehension may too",
+            ),
+            _ if effects & WRITES != 0 => {
+                ("changes a variable outside it", "write a `for` loop instead")
+            }
+            _ => (
+                "reads, prints or exits",
+                "write a `for` loop instead; to look at a value, `show` is allowed",
+            ),
         };
-        let error = Diagnostic::error("effect::lambda", format!("a lambda cannot have effects, but this one {does}"));
+        let error = Diagnostic::error(
+            "effect::lambda",
+            format!("a lambda cannot have effects, but this one {does}"),
+        );
         self.report(error.label(span, format!("this {does}")).help(help));
     }
 
     fn check_has_effect(&mut self, statement: &Expr, ends_function: bool) {
         let is_value = match &statement.kind {
-            ExprKind::Fallback(chain, otherwise) => chain.ty != Type::NOTHING && !matches!(otherwise.kind, ExprKind::Block(_)),
+            ExprKind::Fallback(chain, otherwise) => {
+                chain.ty != Type::NOTHING && !matches!(otherwise.kind, ExprKind::Block(_))
+            }
             _ => ![Type::NOTHING, Type::NEVER].contains(&statement.ty),
         };
         let computes_only = match &statement.kind {
@@ -202,7 +248,8 @@ impl Checker {
             ExprKind::Negate(_) => "a line end ends a statement: to continue a sum, put the `-` at the end of the line before".to_owned(),
             _ => "print it, assign it, or discard it on purpose with `_ = ...`".to_owned(),
         };
-        let error = Diagnostic::error("effect::none", "this computes a value and does nothing with it");
+        let error =
+            Diagnostic::error("effect::none", "this computes a value and does nothing with it");
         self.report(error.label(statement.span, "no effect").help(help));
     }
 
@@ -210,6 +257,9 @@ impl Checker {
     fn verb_of(&self, call: usize) -> Option<&'static str> {
         let definition = self.program.calls[call].definition;
         let participle = definition.participle().unwrap_or(definition.name);
-        crate::library::overloads(participle).iter().find(|it| it.is_participle).map(|it| it.definition.name)
+        crate::library::overloads(participle)
+            .iter()
+            .find(|it| it.is_participle)
+            .map(|it| it.definition.name)
     }
 }

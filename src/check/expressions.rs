@@ -47,16 +47,24 @@ impl Checker {
             return Expr::new(ExprKind::Diverging(Box::new(expr)), ty, span);
         }
         if expr.ty != Type::NOTHING && self.program.types.unify(ty, expr.ty) {
-            if self.program.types.head(expr.ty) == Type::ERROR && self.program.types.excess(ty).is_none() {
+            if self.program.types.head(expr.ty) == Type::ERROR
+                && self.program.types.excess(ty).is_none()
+            {
                 self.program.types.spoil(ty);
             }
             return expr;
         }
         let mut culprit = &expr;
-        while let ExprKind::Block(statements) = &culprit.kind && let Some(last) = statements.last() {
+        while let ExprKind::Block(statements) = &culprit.kind
+            && let Some(last) = statements.last()
+        {
             culprit = last;
         }
-        let error = if expr.ty == Type::NOTHING { self.no_value(culprit) } else { self.mismatch(ty, culprit) };
+        let error = if expr.ty == Type::NOTHING {
+            self.no_value(culprit)
+        } else {
+            self.mismatch(ty, culprit)
+        };
         self.refuse(error)
     }
 
@@ -140,8 +148,11 @@ impl Checker {
             Some(Kind::Tuple(hints)) if hints.len() == parts.len() => Some(hints),
             _ => None,
         };
-        let parts: Vec<Expr> =
-            parts.iter().enumerate().map(|(i, part)| self.hinted(part, hints.as_ref().map(|hints| hints[i]))).collect();
+        let parts: Vec<Expr> = parts
+            .iter()
+            .enumerate()
+            .map(|(i, part)| self.hinted(part, hints.as_ref().map(|hints| hints[i])))
+            .collect();
         let ty = self.program.types.tuple(parts.iter().map(|part| part.ty));
         Expr::new(ExprKind::Parts(parts), ty, span)
     }
@@ -160,20 +171,26 @@ impl Checker {
         };
         let first = self.hinted(first, self.item_hint(hint));
         let item = first.ty;
-        let items = [first].into_iter().chain(others.iter().map(|other| self.expect(other, item))).collect();
+        let items = [first]
+            .into_iter()
+            .chain(others.iter().map(|other| self.expect(other, item)))
+            .collect();
         Expr::new(ExprKind::List(items), self.program.types.list(item), span)
     }
 
     /// A range, whose ends may be missing.
     pub(super) fn range(&mut self, range: &ast::Expr) -> Expr {
-        let ast::ExprKind::Range { start, end, inclusive } = &range.kind else { return self.value(range) };
+        let ast::ExprKind::Range { start, end, inclusive } = &range.kind else {
+            return self.value(range);
+        };
         let mut item = None;
         let mut check_end = |this: &mut Self, end: &ast::Expr| {
             if let Some(item) = item {
                 return Box::new(this.expect(end, item));
             }
             let end = this.value(end);
-            let ty = if this.program.types.kind(end.ty) == Kind::Char { Type::CHAR } else { Type::INT };
+            let ty =
+                if this.program.types.kind(end.ty) == Kind::Char { Type::CHAR } else { Type::INT };
             item = Some(ty);
             Box::new(this.coerce(end, ty))
         };

@@ -16,10 +16,14 @@ pub(super) fn defined_twice(name: &ast::Name, first: Span) -> Diagnostic {
 
 pub(super) fn type_too_large(excess: Excess, span: Span) -> Diagnostic {
     let message = match excess {
-        Excess::Depth => format!("this type is nested deeper than the limit of {MAX_TYPE_DEPTH} levels"),
+        Excess::Depth => {
+            format!("this type is nested deeper than the limit of {MAX_TYPE_DEPTH} levels")
+        }
         Excess::Parts => format!("this type has more parts than the limit of {MAX_TYPE_PARTS}"),
     };
-    Diagnostic::error("limit::type", message).label(span, "too large a type").help("a list can hold any number of values")
+    Diagnostic::error("limit::type", message)
+        .label(span, "too large a type")
+        .help("a list can hold any number of values")
 }
 
 const ANNOTATE: &str = "add an annotation where the empty collection is declared, as in";
@@ -50,9 +54,12 @@ impl Checker {
             types.kind(part) == Kind::Unknown && types.contains(whole, |ty| ty == types.head(part))
         };
         if inside(expected, found.ty) || inside(found.ty, expected) {
-            return Diagnostic::error("type::infinite", "a collection cannot hold values of its own type")
-                .label(found.span, "its type would be nested without end")
-                .help("to append the items of one list to another, write `xs += ys`");
+            return Diagnostic::error(
+                "type::infinite",
+                "a collection cannot hold values of its own type",
+            )
+            .label(found.span, "its type would be nested without end")
+            .help("to append the items of one list to another, write `xs += ys`");
         }
         Diagnostic::error("type::mismatch", format!("expected {wanted}, found {got}"))
             .label(found.span, format!("this is {got}"))
@@ -64,14 +71,23 @@ impl Checker {
         let types = &self.program.types;
         let help = match (types.kind(expected), types.kind(found.ty)) {
             (Kind::Bool, Kind::Int) => "an int is not a condition: compare it, as in `n != 0`",
-            (Kind::Bool, Kind::Str | Kind::Of(..) | Kind::Dict(..)) => "a collection is not a condition: write `not xs.empty`",
+            (Kind::Bool, Kind::Str | Kind::Of(..) | Kind::Dict(..)) => {
+                "a collection is not a condition: write `not xs.empty`"
+            }
             (Kind::Int, Kind::Bool) => "`int(b)` is 0 or 1",
             (Kind::Int, Kind::Char) => "`int(ch)` is a digit's value, and `ord(ch)` the code point",
             (Kind::Int, Kind::Str) => "`int(s)` is the number that a str spells",
-            (Kind::Char, Kind::Int) => "a char has single quotes, as in '1'; `chr(n)` makes one from a code point",
+            (Kind::Char, Kind::Int) => {
+                "a char has single quotes, as in '1'; `chr(n)` makes one from a code point"
+            }
             (Kind::Char, Kind::Str) => {
                 let example = match &found.kind {
-                    ExprKind::Str(pieces) if let [Piece::Text(text)] = &pieces[..] && text.chars().count() == 1 => text,
+                    ExprKind::Str(pieces)
+                        if let [Piece::Text(text)] = &pieces[..]
+                            && text.chars().count() == 1 =>
+                    {
+                        text
+                    }
                     _ => "x",
                 };
                 return Some(format!("a char is written in single quotes: '{example}'"));
@@ -82,10 +98,16 @@ impl Checker {
             (Kind::Pos, Kind::Dir) => "`pos(d.r, d.c)` is the offset of a dir",
             (Kind::Dir, Kind::Pos) => "`dir(offset)` is the dir of an offset",
             (Kind::Dir, Kind::Char) => "`dir(ch)` is the dir that one of ^>v<, URDL or NESW names",
-            (Kind::Dir, Kind::Int) => "`dirs4[n]` is the dir with that number, clockwise from north",
-            (Kind::Of(to @ (Container::List | Container::Ring | Container::Set | Container::Grid), _), Kind::Of(from, _))
-                if from != to && from != Container::Grid && from != Container::Die =>
-            {
+            (Kind::Dir, Kind::Int) => {
+                "`dirs4[n]` is the dir with that number, clockwise from north"
+            }
+            (
+                Kind::Of(
+                    to @ (Container::List | Container::Ring | Container::Set | Container::Grid),
+                    _,
+                ),
+                Kind::Of(from, _),
+            ) if from != to && from != Container::Grid && from != Container::Die => {
                 return Some(format!("`{}(xs)` converts it", to.name()));
             }
             _ => return self.position_help(found),
@@ -105,14 +127,19 @@ impl Checker {
 
     /// For an expression that gives nothing, where a value is wanted.
     pub(super) fn no_value(&self, expr: &Expr) -> Diagnostic {
-        let error = |message: String| Diagnostic::error("type::no_value", message).label(expr.span, "this gives nothing");
+        let error = |message: String| {
+            Diagnostic::error("type::no_value", message).label(expr.span, "this gives nothing")
+        };
         match &expr.kind {
             ExprKind::Builtin(call, Style::Verb, _) => {
                 let verb = self.program.calls[*call].definition;
-                error(format!("`{}` changes its place and gives no value", verb.name)).help(match verb.participle() {
-                    Some(participle) => format!("`{participle}` gives the changed copy"),
-                    None => "make it a statement of its own, and use the variable afterwards".to_owned(),
-                })
+                error(format!("`{}` changes its place and gives no value", verb.name)).help(
+                    match verb.participle() {
+                        Some(participle) => format!("`{participle}` gives the changed copy"),
+                        None => "make it a statement of its own, and use the variable afterwards"
+                            .to_owned(),
+                    },
+                )
             }
             ExprKind::Call(id, _) => {
                 let function = &self.program.functions[*id];
@@ -120,10 +147,13 @@ impl Checker {
                     .label(function.span, "it has no result type")
                     .help("declare its result, as in `fn f() -> int`")
             }
-            ExprKind::If { otherwise: None, .. } => error("an `if` without `else` has no value".to_owned())
-                .help("add `else { ... }` with the value for the other case"),
-            _ => error("expected a value, found a statement".to_owned())
-                .help("a block's value is its last expression; in a function, `return` gives one too"),
+            ExprKind::If { otherwise: None, .. } => {
+                error("an `if` without `else` has no value".to_owned())
+                    .help("add `else { ... }` with the value for the other case")
+            }
+            _ => error("expected a value, found a statement".to_owned()).help(
+                "a block's value is its last expression; in a function, `return` gives one too",
+            ),
         }
     }
 }

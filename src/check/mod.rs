@@ -87,7 +87,10 @@ impl Checker {
         let (first_function, first_call) = (self.program.functions.len(), self.program.calls.len());
         self.first_variable = self.program.variables.len();
         let statements = self.top_level(block);
-        let ty = statements.last().map(|last| last.ty).filter(|&ty| self.is_interactive && ty != Type::NEVER);
+        let ty = statements
+            .last()
+            .map(|last| last.ty)
+            .filter(|&ty| self.is_interactive && ty != Type::NEVER);
         let main = Expr::new(ExprKind::Block(statements), ty.unwrap_or(Type::NOTHING), block.span);
         self.close_open_types();
         self.check_effects(&main, first_function);
@@ -100,7 +103,8 @@ impl Checker {
                 let body = self.program.functions[id].body.clone();
                 uses::record(&mut self.program, &body);
             }
-            let mut warnings = unread::warnings(&self.program, &main, first_function, self.is_interactive);
+            let mut warnings =
+                unread::warnings(&self.program, &main, first_function, self.is_interactive);
             warnings.truncate(MAX_ERRORS);
             return Ok(Checked { main, warnings });
         }
@@ -112,7 +116,8 @@ impl Checker {
 
     /// The top-level variables that can be named now, oldest first.
     pub fn visible_variables(&self) -> Vec<VariableId> {
-        let is_visible = |&id: &VariableId| self.context.scope.get(&self.program.variables[id].name) == Some(id);
+        let is_visible =
+            |&id: &VariableId| self.context.scope.get(&self.program.variables[id].name) == Some(id);
         self.program.globals.iter().copied().filter(is_visible).collect()
     }
 

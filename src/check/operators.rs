@@ -19,11 +19,19 @@ pub(super) enum Meaning {
 impl Checker {
     pub(super) fn unary(&mut self, operator: UnaryOp, operand: &ast::Expr, span: Span) -> Expr {
         match operator {
-            UnaryOp::Not => Expr::new(ExprKind::Not(Box::new(self.expect(operand, Type::BOOL))), Type::BOOL, span),
+            UnaryOp::Not => Expr::new(
+                ExprKind::Not(Box::new(self.expect(operand, Type::BOOL))),
+                Type::BOOL,
+                span,
+            ),
             UnaryOp::Invert => {
                 let ones = Expr::new(ExprKind::Constant(-1), Type::INT, span);
                 let operand = self.expect(operand, Type::INT);
-                Expr::new(ExprKind::Arithmetic(BinaryOp::BitXor, Box::new(operand), Box::new(ones)), Type::INT, span)
+                Expr::new(
+                    ExprKind::Arithmetic(BinaryOp::BitXor, Box::new(operand), Box::new(ones)),
+                    Type::INT,
+                    span,
+                )
             }
             UnaryOp::Negate => {
                 let operand = self.value(operand);
@@ -46,19 +54,33 @@ impl Checker {
         Expr::new(ExprKind::Step(Box::new(expr)), Type::POS, span)
     }
 
-    pub(super) fn binary(&mut self, operator: BinaryOp, at: Span, left: &ast::Expr, right: &ast::Expr, span: Span) -> Expr {
+    pub(super) fn binary(
+        &mut self,
+        operator: BinaryOp,
+        at: Span,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        span: Span,
+    ) -> Expr {
         let (left, right) = (self.value(left), self.value(right));
         match self.meaning(operator, at, &left, &right) {
             None => Expr::error(span),
             Some(Meaning::Arithmetic(ty)) => {
-                let (left, right) = (Box::new(self.as_offset(left)), Box::new(self.as_offset(right)));
+                let (left, right) =
+                    (Box::new(self.as_offset(left)), Box::new(self.as_offset(right)));
                 Expr::new(ExprKind::Arithmetic(operator, left, right), ty, span)
             }
             Some(Meaning::Verb(verb)) => self.operator_call(verb, vec![left, right], span),
         }
     }
 
-    pub(super) fn meaning(&mut self, operator: BinaryOp, at: Span, left: &Expr, right: &Expr) -> Option<Meaning> {
+    pub(super) fn meaning(
+        &mut self,
+        operator: BinaryOp,
+        at: Span,
+        left: &Expr,
+        right: &Expr,
+    ) -> Option<Meaning> {
         use BinaryOp::{Add, BitAnd, BitOr, BitXor, Multiply, Subtract};
         self.infer_operands(operator, left, right);
         let kinds = (self.known_kind(left), self.known_kind(right));
@@ -69,8 +91,12 @@ impl Checker {
             (_, Kind::Int, Kind::Int) => return Some(Meaning::Arithmetic(Type::INT)),
             (Add | Subtract, Kind::Pos | Kind::Dir, Kind::Pos | Kind::Dir)
             | (Multiply, Kind::Pos | Kind::Dir, Kind::Int)
-            | (Multiply, Kind::Int, Kind::Pos | Kind::Dir) => return Some(Meaning::Arithmetic(Type::POS)),
-            (Multiply, sequence, Kind::Int) if is_sequence(sequence) => return Some(Meaning::Verb("_repeat")),
+            | (Multiply, Kind::Int, Kind::Pos | Kind::Dir) => {
+                return Some(Meaning::Arithmetic(Type::POS));
+            }
+            (Multiply, sequence, Kind::Int) if is_sequence(sequence) => {
+                return Some(Meaning::Verb("_repeat"));
+            }
             (Add, sequence, _) if is_sequence(sequence) => Some("_extend"),
             (Subtract, ..) if is_set => Some("_subtract"),
             (BitOr, ..) if is_set => Some("_unite"),
@@ -82,18 +108,34 @@ impl Checker {
             return Some(Meaning::Verb(verb));
         }
         let help = match (operator, &kinds.0, &kinds.1) {
-            (Multiply, Kind::Int, sequence) if is_sequence(sequence) => Some("the count goes on the right, as in `xs * 3`".to_owned()),
+            (Multiply, Kind::Int, sequence) if is_sequence(sequence) => {
+                Some("the count goes on the right, as in `xs * 3`".to_owned())
+            }
             (BitAnd | BitOr | BitXor, Kind::Bool, _) | (BitAnd | BitOr | BitXor, _, Kind::Bool) => {
                 Some("bools combine with `and`, `or` and `!=`".to_owned())
             }
-            (Add | Subtract, Kind::Char, _) => Some("chars have no arithmetic: use `ord(ch)`, `chr(n)`, `int(ch)` or \"{a}{b}\"".to_owned()),
-            (Add, Kind::Of(Container::List | Container::Ring, _), _) => Some("`xs.push(x)` adds one item, and `xs + ys` joins two lists of one type".to_owned()),
-            (Add, Kind::Of(Container::Set, _), _) => Some("`xs.add(x)` adds one item, and `xs | ys` is the union".to_owned()),
-            (Add | Subtract, Kind::Dir, Kind::Int) => Some("to turn a dir, use `d.right`, `d.left` or `d.rotated(degrees)`".to_owned()),
-            _ => self.conversion_help(left.ty, right).or_else(|| self.conversion_help(right.ty, left)),
+            (Add | Subtract, Kind::Char, _) => Some(
+                "chars have no arithmetic: use `ord(ch)`, `chr(n)`, `int(ch)` or \"{a}{b}\""
+                    .to_owned(),
+            ),
+            (Add, Kind::Of(Container::List | Container::Ring, _), _) => Some(
+                "`xs.push(x)` adds one item, and `xs + ys` joins two lists of one type".to_owned(),
+            ),
+            (Add, Kind::Of(Container::Set, _), _) => {
+                Some("`xs.add(x)` adds one item, and `xs | ys` is the union".to_owned())
+            }
+            (Add | Subtract, Kind::Dir, Kind::Int) => {
+                Some("to turn a dir, use `d.right`, `d.left` or `d.rotated(degrees)`".to_owned())
+            }
+            _ => self
+                .conversion_help(left.ty, right)
+                .or_else(|| self.conversion_help(right.ty, left)),
         };
         let (a, b) = (self.program.types.a(left.ty), self.program.types.a(right.ty));
-        let error = Diagnostic::error("type::operator", format!("`{}` cannot combine {a} and {b}", operator.symbol()));
+        let error = Diagnostic::error(
+            "type::operator",
+            format!("`{}` cannot combine {a} and {b}", operator.symbol()),
+        );
         let error = if at == left.span { error } else { error.label(at, "") };
         self.report(error.label(left.span, a).label(right.span, b).maybe_help(help));
         None
@@ -119,7 +161,12 @@ impl Checker {
         }
     }
 
-    pub(super) fn comparison(&mut self, first: &ast::Expr, links: &[(Comparison, ast::Expr)], span: Span) -> Expr {
+    pub(super) fn comparison(
+        &mut self,
+        first: &ast::Expr,
+        links: &[(Comparison, ast::Expr)],
+        span: Span,
+    ) -> Expr {
         let first = self.value(first);
         let mut checked = Vec::new();
         for (comparison, operand) in links {
@@ -127,9 +174,14 @@ impl Checker {
             if !self.program.types.unify(first.ty, operand.ty) {
                 let (a, b) = (self.program.types.a(first.ty), self.program.types.a(operand.ty));
                 let literal_first = matches!(first.kind, ExprKind::Str(_) | ExprKind::Constant(_));
-                let (kept, changed) = if literal_first { (&operand, &first) } else { (&first, &operand) };
-                let help = self.conversion_help(kept.ty, changed).or_else(|| self.position_help(kept));
-                let error = Diagnostic::error("type::comparison", format!("{a} cannot be compared with {b}"));
+                let (kept, changed) =
+                    if literal_first { (&operand, &first) } else { (&first, &operand) };
+                let help =
+                    self.conversion_help(kept.ty, changed).or_else(|| self.position_help(kept));
+                let error = Diagnostic::error(
+                    "type::comparison",
+                    format!("{a} cannot be compared with {b}"),
+                );
                 self.report(error.label(operand.span, b).label(first.span, a).maybe_help(help));
             }
             checked.push((*comparison, operand));
@@ -139,48 +191,80 @@ impl Checker {
 
     /// Refuses `<` and its kin between sets or dicts, once every type is known.
     pub(super) fn check_order(&mut self, first: &Expr, links: &[(Comparison, Expr)], span: Span) {
-        let is_table = matches!(self.program.types.kind(first.ty), Kind::Of(Container::Set, _) | Kind::Dict(..));
-        if is_table && links.iter().any(|link| !matches!(link.0, Comparison::Equal | Comparison::NotEqual)) {
-            let error = Diagnostic::error("type::comparison", "sets and dicts take only `==` and `!=`");
-            self.report(error.label(span, "this would not mean \"subset\"").help("a is a subset of b if `(a - b).empty`"));
+        let is_table = matches!(
+            self.program.types.kind(first.ty),
+            Kind::Of(Container::Set, _) | Kind::Dict(..)
+        );
+        if is_table
+            && links.iter().any(|link| !matches!(link.0, Comparison::Equal | Comparison::NotEqual))
+        {
+            let error =
+                Diagnostic::error("type::comparison", "sets and dicts take only `==` and `!=`");
+            self.report(
+                error
+                    .label(span, "this would not mean \"subset\"")
+                    .help("a is a subset of b if `(a - b).empty`"),
+            );
         }
     }
 
-    pub(super) fn membership(&mut self, item: &ast::Expr, collection: &ast::Expr, negated: bool, span: Span) -> Expr {
+    pub(super) fn membership(
+        &mut self,
+        item: &ast::Expr,
+        collection: &ast::Expr,
+        negated: bool,
+        span: Span,
+    ) -> Expr {
         let (item, collection) = (self.value(item), self.value(collection));
         let wanted = match self.known_kind(&collection) {
             Kind::Error => return Expr::new(ExprKind::Absent, Type::BOOL, span),
             Kind::Of(Container::Grid, _) => Type::POS,
             Kind::Str if self.known_kind(&item) == Kind::Str => Type::STR,
             Kind::Str => Type::CHAR,
-            Kind::Of(Container::List | Container::Ring | Container::Set, key) | Kind::Dict(key, _) => key,
+            Kind::Of(Container::List | Container::Ring | Container::Set, key)
+            | Kind::Dict(key, _) => key,
             _ => {
                 let what = self.program.types.a(collection.ty);
-                let error = Diagnostic::error("type::operator", format!("`in` cannot look inside {what}"));
+                let error =
+                    Diagnostic::error("type::operator", format!("`in` cannot look inside {what}"));
                 let help = "it takes a list, ring, set, str, grid or dict; a list is written `[a, b]`, and a die's faces are `.values`";
-                return self.refuse(error.label(collection.span, format!("this is {what}")).help(help));
+                return self
+                    .refuse(error.label(collection.span, format!("this is {what}")).help(help));
             }
         };
-        if self.program.types.container(collection.ty) == Some(Container::Grid) && !self.program.types.unify(item.ty, wanted) {
+        if self.program.types.container(collection.ty) == Some(Container::Grid)
+            && !self.program.types.unify(item.ty, wanted)
+        {
             let error = self.mismatch(wanted, &item);
-            return self.refuse(error.help("`p in g` tests a position, `pos(r, c)`; for a value, write `v in g.values`"));
+            return self.refuse(error.help(
+                "`p in g` tests a position, `pos(r, c)`; for a value, write `v in g.values`",
+            ));
         }
         let item = self.coerce(item, wanted);
         let test = match collection.kind {
-            ExprKind::Range { .. } => Expr::new(ExprKind::InRange(Box::new(item), Box::new(collection)), Type::BOOL, span),
+            ExprKind::Range { .. } => {
+                Expr::new(ExprKind::InRange(Box::new(item), Box::new(collection)), Type::BOOL, span)
+            }
             _ => self.operator_call("_is_in", vec![item, collection], span),
         };
         if negated { Expr::new(ExprKind::Not(Box::new(test)), Type::BOOL, span) } else { test }
     }
 
-    pub(super) fn fallback(&mut self, chain: &ast::Expr, otherwise: &ast::Expr, want: Want, span: Span) -> Expr {
+    pub(super) fn fallback(
+        &mut self,
+        chain: &ast::Expr,
+        otherwise: &ast::Expr,
+        want: Want,
+        span: Span,
+    ) -> Expr {
         let chain = match want {
             Want::Effect => self.expression(chain, want),
             Want::Value => self.value(chain),
             Want::Type(ty) => self.hinted(chain, Some(ty)),
         };
         self.require_look_up(&chain, "`??`");
-        let is_block = matches!(bare(otherwise).kind, ast::ExprKind::Block(_) | ast::ExprKind::Fallback(..));
+        let is_block =
+            matches!(bare(otherwise).kind, ast::ExprKind::Block(_) | ast::ExprKind::Fallback(..));
         let (otherwise, ty) = if want != Want::Effect {
             (self.expect(otherwise, chain.ty), chain.ty)
         } else if is_block {
@@ -188,7 +272,9 @@ impl Checker {
         } else {
             // The value is dropped, so it may also be a call that gives nothing.
             let otherwise = self.expression(otherwise, want);
-            let both_give = ![chain.ty, otherwise.ty].iter().any(|ty| [Type::NOTHING, Type::NEVER].contains(ty));
+            let both_give = ![chain.ty, otherwise.ty]
+                .iter()
+                .any(|ty| [Type::NOTHING, Type::NEVER].contains(ty));
             (if both_give { self.coerce(otherwise, chain.ty) } else { otherwise }, Type::NOTHING)
         };
         Expr::new(ExprKind::Fallback(Box::new(chain), Box::new(otherwise)), ty, span)
@@ -196,7 +282,10 @@ impl Checker {
 
     pub(super) fn require_look_up(&mut self, chain: &Expr, construct: &str) {
         if !self.has_look_up(chain) {
-            let error = Diagnostic::error("type::no_look_up", format!("{construct} has no look-up to cover"));
+            let error = Diagnostic::error(
+                "type::no_look_up",
+                format!("{construct} has no look-up to cover"),
+            );
             let help = "it covers indexes, keys and built-ins such as `find` or `max` along one chain, \
                         but none inside an index, an operator, a comprehension or a function of the program";
             self.report(error.label(chain.span, "this never finds nothing").help(help));
@@ -211,7 +300,8 @@ impl Checker {
             }
             ExprKind::Step(dir) => self.has_look_up(dir),
             ExprKind::Builtin(call, style, arguments) if *style != Style::Operator => {
-                self.program.calls[*call].definition.is_partial() || arguments.first().is_some_and(|it| self.has_look_up(it))
+                self.program.calls[*call].definition.is_partial()
+                    || arguments.first().is_some_and(|it| self.has_look_up(it))
             }
             _ => self.program.types.has_error(chain.ty),
         }

@@ -56,7 +56,8 @@ impl Checker {
             self.program.globals.push(id);
             let captured = before.and_then(|before| self.program.variables[before].captured_at);
             if let Some(mention) = captured.filter(|_| !self.is_interactive) {
-                let message = format!("`{}` is declared again after a function has used it", name.text);
+                let message =
+                    format!("`{}` is declared again after a function has used it", name.text);
                 self.report(
                     Diagnostic::error("name::redeclared", message)
                         .label(name.span, "this would be a second variable")
@@ -82,15 +83,29 @@ impl Checker {
     }
 
     /// Declares a pattern's names, for a value of this type that ends at `ready_at`.
-    pub(super) fn bind(&mut self, pattern: &ast::Pattern, ty: Type, role: Role, ready_at: u32) -> Pattern {
+    pub(super) fn bind(
+        &mut self,
+        pattern: &ast::Pattern,
+        ty: Type,
+        role: Role,
+        ready_at: u32,
+    ) -> Pattern {
         let first = self.program.variables.len();
         let pattern = self.bind_from(first, pattern, ty, role);
-        self.program.variables[first..].iter_mut().for_each(|variable| variable.ready_at = ready_at);
+        self.program.variables[first..]
+            .iter_mut()
+            .for_each(|variable| variable.ready_at = ready_at);
         pattern
     }
 
     /// Variables from `first` on belong to the same pattern or parameter list.
-    pub(super) fn bind_from(&mut self, first: VariableId, pattern: &ast::Pattern, ty: Type, role: Role) -> Pattern {
+    pub(super) fn bind_from(
+        &mut self,
+        first: VariableId,
+        pattern: &ast::Pattern,
+        ty: Type,
+        role: Role,
+    ) -> Pattern {
         match pattern {
             ast::Pattern::Discard(_) => Pattern::Discard,
             ast::Pattern::Name(name) => {
@@ -101,7 +116,10 @@ impl Checker {
             }
             ast::Pattern::Tuple(patterns, span) => {
                 let types = self.take_apart(ty, patterns.len(), *span);
-                let parts = patterns.iter().zip(types).map(|(part, ty)| self.bind_from(first, part, ty, role));
+                let parts = patterns
+                    .iter()
+                    .zip(types)
+                    .map(|(part, ty)| self.bind_from(first, part, ty, role));
                 Pattern::Parts(parts.collect(), *span)
             }
         }
@@ -161,12 +179,14 @@ impl Checker {
     }
 
     pub(super) fn unknown_name(&self, name: &str, span: Span) -> Diagnostic {
-        let error = Diagnostic::error("name::unknown", format!("there is no variable `{name}`")).label(span, "not declared");
+        let error = Diagnostic::error("name::unknown", format!("there is no variable `{name}`"))
+            .label(span, "not declared");
         if self.has_enough_errors() {
             return error;
         }
         let is_builtin = !name.starts_with('_') && library::function_names().contains(&name);
-        let elsewhere = self.program.variables[self.first_variable..].iter().rfind(|it| it.name == name);
+        let elsewhere =
+            self.program.variables[self.first_variable..].iter().rfind(|it| it.name == name);
         if let Some(variable) = elsewhere {
             let help = "a variable lasts to the end of its block: declare it before the block to use it afterwards";
             error.label(variable.span, "this one has ended").help(help)
@@ -177,9 +197,13 @@ impl Checker {
         } else if let Some(similar) = self.similar_variable(name) {
             error.help(format!("did you mean `{similar}`?"))
         } else if is_builtin {
-            error.help(format!("the built-in is called as `{name}(...)`; as a lambda, write `x => {name}(x)`"))
+            error.help(format!(
+                "the built-in is called as `{name}(...)`; as a lambda, write `x => {name}(x)`"
+            ))
         } else if self.context.result.is_some() {
-            error.help("a function sees its parameters, and the top-level variables declared above it")
+            error.help(
+                "a function sees its parameters, and the top-level variables declared above it",
+            )
         } else {
             error.help(format!("declare it first, with `let {name} = ...` or `read {name}`"))
         }

@@ -53,7 +53,14 @@ fn is_single_value(shape: &Shape) -> bool {
             let mut shapes = pieces.iter().filter(|piece| matches!(piece, TextPiece::Shape(_)));
             shapes.nth(1).is_none()
         }
-        kind => !matches!(kind, ShapeKind::Parts(_) | ShapeKind::List { .. } | ShapeKind::Ring { .. } | ShapeKind::Grid { .. } | ShapeKind::Picture),
+        kind => !matches!(
+            kind,
+            ShapeKind::Parts(_)
+                | ShapeKind::List { .. }
+                | ShapeKind::Ring { .. }
+                | ShapeKind::Grid { .. }
+                | ShapeKind::Picture
+        ),
     }
 }
 
@@ -61,7 +68,9 @@ fn spelling(pattern: &ast::Pattern) -> String {
     match pattern {
         ast::Pattern::Name(name) => name.text.clone(),
         ast::Pattern::Discard(_) => "_".to_owned(),
-        ast::Pattern::Tuple(parts, _) => format!("({})", parts.iter().map(spelling).collect::<Vec<_>>().join(", ")),
+        ast::Pattern::Tuple(parts, _) => {
+            format!("({})", parts.iter().map(spelling).collect::<Vec<_>>().join(", "))
+        }
     }
 }
 
@@ -72,24 +81,50 @@ impl Checker {
             let mut arguments = Arguments::default();
             let (shape, ty) = self.optional_shape(item.shape.as_ref(), item.span, &mut arguments);
             let (name, ty) = (spelling(&item.pattern), self.bounded(ty, shape.span));
-            let bare_before = written[..i].last().filter(|before| before.shape.is_none() && before.condition.is_none());
-            if let Some(before) = bare_before.filter(|_| item.shape.is_some() && ty != Type::ERROR && is_single_value(&shape)) {
+            let bare_before = written[..i]
+                .last()
+                .filter(|before| before.shape.is_none() && before.condition.is_none());
+            if let Some(before) = bare_before
+                .filter(|_| item.shape.is_some() && ty != Type::ERROR && is_single_value(&shape))
+            {
                 let other = spelling(&before.pattern);
                 self.report(
-                    Diagnostic::error("read::shared_shape", format!("this shape is only for `{name}`, but looks as if `{other}` had it too"))
-                        .label(before.span, "no shape")
-                        .label(shape.span, format!("the shape of `{name}`"))
-                        .help(format!("give each name its own shape; for any integer, write `{other}: int`")),
+                    Diagnostic::error(
+                        "read::shared_shape",
+                        format!(
+                            "this shape is only for `{name}`, but looks as if `{other}` had it too"
+                        ),
+                    )
+                    .label(before.span, "no shape")
+                    .label(shape.span, format!("the shape of `{name}`"))
+                    .help(format!(
+                        "give each name its own shape; for any integer, write `{other}: int`"
+                    )),
                 );
             }
-            let pattern = self.bind(&item.pattern, ty, Role::Declared, shape.span.end.min(item.span.end));
-            let condition = item.condition.as_ref().map(|condition| self.expect(condition, Type::BOOL));
-            items.push(ReadItem { pattern, shape, arguments: arguments.values, condition, ty, name, span: item.span });
+            let pattern =
+                self.bind(&item.pattern, ty, Role::Declared, shape.span.end.min(item.span.end));
+            let condition =
+                item.condition.as_ref().map(|condition| self.expect(condition, Type::BOOL));
+            items.push(ReadItem {
+                pattern,
+                shape,
+                arguments: arguments.values,
+                condition,
+                ty,
+                name,
+                span: item.span,
+            });
         }
         items
     }
 
-    fn optional_shape(&mut self, written: Option<&ast::Expr>, span: Span, arguments: &mut Arguments) -> (Shape, Type) {
+    fn optional_shape(
+        &mut self,
+        written: Option<&ast::Expr>,
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (Shape, Type) {
         match written {
             Some(written) => self.shape(written, arguments),
             None => (Shape { kind: ShapeKind::Int(Allowed::Any), span }, Type::INT),
@@ -100,23 +135,44 @@ impl Checker {
         let is_word = |name: &str| WORDS.iter().any(|word| word.0 == name);
         let span = written.span;
         let (kind, ty) = match &bare(written).kind {
-            ast::ExprKind::Name(name) if is_word(name) => self.word_shape(name, None, span, arguments),
-            ast::ExprKind::Call(name, inner) if is_word(&name.text) => self.word_shape(&name.text, Some(inner), span, arguments),
-            ast::ExprKind::Call(name, inner) if let Some(&id) = self.structs.get(&name.text) => self.struct_shape(id, inner, span, arguments),
+            ast::ExprKind::Name(name) if is_word(name) => {
+                self.word_shape(name, None, span, arguments)
+            }
+            ast::ExprKind::Call(name, inner) if is_word(&name.text) => {
+                self.word_shape(&name.text, Some(inner), span, arguments)
+            }
+            ast::ExprKind::Call(name, inner) if let Some(&id) = self.structs.get(&name.text) => {
+                self.struct_shape(id, inner, span, arguments)
+            }
             ast::ExprKind::Tuple(parts) => {
-                let (shapes, types): (Vec<_>, Vec<_>) = parts.iter().map(|part| self.shape(part, arguments)).unzip();
+                let (shapes, types): (Vec<_>, Vec<_>) =
+                    parts.iter().map(|part| self.shape(part, arguments)).unzip();
                 (ShapeKind::Parts(shapes), self.program.types.tuple(types))
             }
             ast::ExprKind::Str(pieces) => self.text_shape(pieces, span, arguments),
-            ast::ExprKind::Name(name) if self.context.scope.get(name).is_none() && self.constant(name, span).is_none() => {
+            ast::ExprKind::Name(name)
+                if self.context.scope.get(name).is_none()
+                    && self.constant(name, span).is_none() =>
+            {
                 let help = match name.as_str() {
-                    "str" | "string" | "String" => Some("text is read as a `word` or a `line`".to_owned()),
-                    "dir" => Some("read a number with `choice(dirs4)`, or a `char` and then `dir(ch)`".to_owned()),
-                    _ if self.structs.contains_key(name) => Some(format!("give each field a shape, as in `{name}(int, int)`")),
+                    "str" | "string" | "String" => {
+                        Some("text is read as a `word` or a `line`".to_owned())
+                    }
+                    "dir" => Some(
+                        "read a number with `choice(dirs4)`, or a `char` and then `dir(ch)`"
+                            .to_owned(),
+                    ),
+                    _ if self.structs.contains_key(name) => {
+                        Some(format!("give each field a shape, as in `{name}(int, int)`"))
+                    }
                     _ => habits::for_type(name).map(str::to_owned),
                 };
-                let similar = suggest(name, WORDS.map(|word| word.0)).or(self.similar_variable(name)).map(|it| format!("did you mean `{it}`?"));
-                let help = help.or(similar).unwrap_or_else(|| format!("the shapes are {}", WORDS.map(|word| word.0).join(", ")));
+                let similar = suggest(name, WORDS.map(|word| word.0))
+                    .or(self.similar_variable(name))
+                    .map(|it| format!("did you mean `{it}`?"));
+                let help = help.or(similar).unwrap_or_else(|| {
+                    format!("the shapes are {}", WORDS.map(|word| word.0).join(", "))
+                });
                 self.bad_shape(format!("there is no shape `{name}`"), help, span)
             }
             _ => (ShapeKind::Int(self.allowed(written, Type::INT, arguments)), Type::INT),
@@ -125,26 +181,42 @@ impl Checker {
     }
 
     fn bad_shape(&mut self, message: String, help: String, span: Span) -> (ShapeKind, Type) {
-        self.report(Diagnostic::error("read::shape", message).label(span, "not a shape").help(help));
+        self.report(
+            Diagnostic::error("read::shape", message).label(span, "not a shape").help(help),
+        );
         (ShapeKind::Line, Type::ERROR)
     }
 
-    fn word_shape(&mut self, word: &str, inner: Option<&[ast::Expr]>, span: Span, arguments: &mut Arguments) -> (ShapeKind, Type) {
+    fn word_shape(
+        &mut self,
+        word: &str,
+        inner: Option<&[ast::Expr]>,
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (ShapeKind, Type) {
         let base = i64::from(word.ends_with('1'));
         match (word, inner) {
             ("int", None) => (ShapeKind::Int(Allowed::Any), Type::INT),
             ("digit", None) => (ShapeKind::Digit(Allowed::Any), Type::INT),
-            ("digit", Some([allowed])) => (ShapeKind::Digit(self.allowed(allowed, Type::INT, arguments)), Type::INT),
+            ("digit", Some([allowed])) => {
+                (ShapeKind::Digit(self.allowed(allowed, Type::INT, arguments)), Type::INT)
+            }
             ("char", None) => (ShapeKind::Char(Allowed::Any), Type::CHAR),
-            ("char", Some([allowed])) => (ShapeKind::Char(self.allowed(allowed, Type::CHAR, arguments)), Type::CHAR),
+            ("char", Some([allowed])) => {
+                (ShapeKind::Char(self.allowed(allowed, Type::CHAR, arguments)), Type::CHAR)
+            }
             ("word", None) => (ShapeKind::Word(None), Type::STR),
             ("word", Some([words])) => {
                 let ty = self.program.types.list(Type::STR);
                 (ShapeKind::Word(Some(arguments.add(self.expect(words, ty)))), Type::STR)
             }
             ("line", None) => (ShapeKind::Line, Type::STR),
-            ("picture", None) => (ShapeKind::Picture, self.program.types.of(Container::Grid, Type::CHAR)),
-            ("index1", Some([count])) => (ShapeKind::Index1(self.int_argument(count, arguments)), Type::INT),
+            ("picture", None) => {
+                (ShapeKind::Picture, self.program.types.of(Container::Grid, Type::CHAR))
+            }
+            ("index1", Some([count])) => {
+                (ShapeKind::Index1(self.int_argument(count, arguments)), Type::INT)
+            }
             ("choice" | "choice1", Some([items])) => {
                 let items = self.value(items);
                 let list = self.implied_call("list", vec![items], span);
@@ -161,7 +233,10 @@ impl Checker {
                 (ShapeKind::Pos { base, size: Some((height, height + 1)) }, Type::POS)
             }
             ("pos" | "pos1", Some([height, width])) => {
-                let size = Some((self.int_argument(height, arguments), self.int_argument(width, arguments)));
+                let size = Some((
+                    self.int_argument(height, arguments),
+                    self.int_argument(width, arguments),
+                ));
                 (ShapeKind::Pos { base, size }, Type::POS)
             }
             ("list", Some([count, item @ ..])) if item.len() <= 1 => {
@@ -179,13 +254,20 @@ impl Checker {
                 (ShapeKind::Grid { size: None, cell }, ty)
             }
             ("grid", Some([height, width, cell @ ..])) if !is_open(height) && cell.len() <= 1 => {
-                let size = Some((self.int_argument(height, arguments), self.int_argument(width, arguments)));
+                let size = Some((
+                    self.int_argument(height, arguments),
+                    self.int_argument(width, arguments),
+                ));
                 let (cell, ty) = self.item_shape(Container::Grid, cell, span, arguments);
                 (ShapeKind::Grid { size, cell }, ty)
             }
             _ => {
                 let forms = WORDS.iter().find(|known| known.0 == word).map_or("", |known| known.1);
-                self.bad_shape(format!("the shape `{word}` is not written like this"), format!("write {forms}"), span)
+                self.bad_shape(
+                    format!("the shape `{word}` is not written like this"),
+                    format!("write {forms}"),
+                    span,
+                )
             }
         }
     }
@@ -194,7 +276,13 @@ impl Checker {
         arguments.add(self.expect(written, Type::INT))
     }
 
-    fn item_shape(&mut self, container: Container, written: &[ast::Expr], span: Span, arguments: &mut Arguments) -> (Box<Shape>, Type) {
+    fn item_shape(
+        &mut self,
+        container: Container,
+        written: &[ast::Expr],
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (Box<Shape>, Type) {
         let (shape, item) = self.optional_shape(written.first(), span, arguments);
         (Box::new(shape), self.program.types.of(container, item))
     }
@@ -210,17 +298,29 @@ impl Checker {
             self.report(self.mismatch(list, &values).help(help));
         }
         match values.kind {
-            ExprKind::Range { start: Some(start), end, inclusive } => {
-                Allowed::Range { start: arguments.add(*start), end: end.map(|end| arguments.add(*end)), inclusive }
-            }
+            ExprKind::Range { start: Some(start), end, inclusive } => Allowed::Range {
+                start: arguments.add(*start),
+                end: end.map(|end| arguments.add(*end)),
+                inclusive,
+            },
             _ => Allowed::Among(arguments.add(values)),
         }
     }
 
-    fn struct_shape(&mut self, id: usize, written: &[ast::Expr], span: Span, arguments: &mut Arguments) -> (ShapeKind, Type) {
+    fn struct_shape(
+        &mut self,
+        id: usize,
+        written: &[ast::Expr],
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (ShapeKind, Type) {
         let definition = self.program.types.structs[id].clone();
         if written.len() != definition.fields.len() {
-            let message = format!("`{}` has {}", definition.name, super::messages::count(definition.fields.len(), "field"));
+            let message = format!(
+                "`{}` has {}",
+                definition.name,
+                super::messages::count(definition.fields.len(), "field")
+            );
             return self.bad_shape(message, "give each field a shape".to_owned(), span);
         }
         let shapes = written.iter().zip(definition.fields).map(|(written, (_, field))| {
@@ -231,7 +331,12 @@ impl Checker {
         (ShapeKind::Parts(shapes.collect()), self.program.types.compound(Kind::Struct(id)))
     }
 
-    fn text_shape(&mut self, written: &[ast::Piece], span: Span, arguments: &mut Arguments) -> (ShapeKind, Type) {
+    fn text_shape(
+        &mut self,
+        written: &[ast::Piece],
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (ShapeKind, Type) {
         let mut types = Vec::new();
         let pieces = written.iter().map(|piece| match piece {
             ast::Piece::Text(text) => TextPiece::Literal(text.clone()),

@@ -44,18 +44,24 @@ pub(super) fn takes_lambda(written: &TypeName) -> bool {
 impl TypeArguments {
     /// The type that is written, with a fresh unknown for each parameter not yet seen.
     pub fn instantiate(&mut self, types: &mut Types, written: &TypeName) -> Type {
-        let mut all = |types: &mut Types, all: &[TypeName]| -> Vec<Type> { all.iter().map(|it| self.instantiate(types, it)).collect() };
+        let mut all = |types: &mut Types, all: &[TypeName]| -> Vec<Type> {
+            all.iter().map(|it| self.instantiate(types, it)).collect()
+        };
         match &written.kind {
             TypeNameKind::Tuple(parts) => {
                 let parts = all(types, parts);
                 types.tuple(parts)
             }
-            TypeNameKind::Named(name, arguments) => match (name.text.as_bytes(), &all(types, arguments)[..]) {
-                (&[letter], []) => self.parameter(types, letter),
-                (b"dict", &[key, value]) => types.compound(Kind::Dict(key, value)),
-                (_, &[item]) if let Some(container) = Container::named(&name.text) => types.of(container, item),
-                _ => simple_type(&name.text).unwrap_or_else(|| types.unknown()),
-            },
+            TypeNameKind::Named(name, arguments) => {
+                match (name.text.as_bytes(), &all(types, arguments)[..]) {
+                    (&[letter], []) => self.parameter(types, letter),
+                    (b"dict", &[key, value]) => types.compound(Kind::Dict(key, value)),
+                    (_, &[item]) if let Some(container) = Container::named(&name.text) => {
+                        types.of(container, item)
+                    }
+                    _ => simple_type(&name.text).unwrap_or_else(|| types.unknown()),
+                }
+            }
             TypeNameKind::Place(inner) => self.instantiate(types, inner),
             TypeNameKind::Lambda(..) => types.unknown(),
         }
@@ -75,7 +81,9 @@ impl TypeArguments {
         let (name, arguments) = match (&written.kind, types.kind(actual)) {
             (_, Kind::Error) => return Fit::Yes,
             (TypeNameKind::Place(inner), _) => return self.fit(types, inner, actual),
-            (TypeNameKind::Lambda(parameters, result), Kind::Lambda(actual)) if parameters.len() + 1 == actual.len() => {
+            (TypeNameKind::Lambda(parameters, result), Kind::Lambda(actual))
+                if parameters.len() + 1 == actual.len() =>
+            {
                 return self.fit_all(types, parameters.iter().chain([&**result]), &actual);
             }
             (TypeNameKind::Lambda(..), _) => return Fit::No,
@@ -88,7 +96,9 @@ impl TypeArguments {
             _ if !is_class => return self.fit_exactly(types, written, actual),
             (_, Kind::Unknown) => return Fit::Undecided,
             ("sequence", Kind::Of(List | Ring, item)) | ("values", Kind::Of(_, item)) => vec![item],
-            ("items", Kind::Of(container, item)) if container != Grid && container != Die => vec![item],
+            ("items", Kind::Of(container, item)) if container != Grid && container != Die => {
+                vec![item]
+            }
             ("stored", Kind::Of(container, item)) if container != Die => vec![item],
             ("items" | "values" | "stored", Kind::Str) => vec![Type::CHAR],
             ("stored", Kind::Dict(key, value)) => vec![types.tuple([key, value])],
@@ -96,7 +106,10 @@ impl TypeArguments {
             ("keyed", Kind::Str) => vec![Type::INT, Type::CHAR],
             ("keyed", Kind::Of(Grid, cell)) => vec![Type::POS, cell],
             ("keyed", Kind::Dict(key, value)) => vec![key, value],
-            ("text", Kind::Str | Kind::Char) | ("offset", Kind::Pos | Kind::Dir) | ("starts", Kind::Pos) | ("step", Kind::Lambda(_)) => vec![],
+            ("text", Kind::Str | Kind::Char)
+            | ("offset", Kind::Pos | Kind::Dir)
+            | ("starts", Kind::Pos)
+            | ("step", Kind::Lambda(_)) => vec![],
             ("starts", Kind::Of(List, item)) if types.unify(item, Type::POS) => vec![],
             ("offsets", Kind::Of(List, item)) => match types.kind(item) {
                 Kind::Pos | Kind::Dir | Kind::Error => vec![],
@@ -108,14 +121,28 @@ impl TypeArguments {
         self.fit_all(types, arguments, &inner)
     }
 
-    fn fit_all<'a>(&mut self, types: &mut Types, written: impl IntoIterator<Item = &'a TypeName>, actual: &[Type]) -> Fit {
-        written.into_iter().zip(actual).map(|(written, &actual)| self.fit(types, written, actual)).min().unwrap_or(Fit::Yes)
+    fn fit_all<'a>(
+        &mut self,
+        types: &mut Types,
+        written: impl IntoIterator<Item = &'a TypeName>,
+        actual: &[Type],
+    ) -> Fit {
+        written
+            .into_iter()
+            .zip(actual)
+            .map(|(written, &actual)| self.fit(types, written, actual))
+            .min()
+            .unwrap_or(Fit::Yes)
     }
 
     fn fit_exactly(&mut self, types: &mut Types, written: &TypeName, actual: Type) -> Fit {
         let expected = self.instantiate(types, written);
         match (types.kind(actual), &written.kind) {
-            (Kind::Unknown, TypeNameKind::Named(_, inner)) if inner.iter().any(|it| head_name(it) == "items") => Fit::Undecided,
+            (Kind::Unknown, TypeNameKind::Named(_, inner))
+                if inner.iter().any(|it| head_name(it) == "items") =>
+            {
+                Fit::Undecided
+            }
             _ if types.unify(expected, actual) => Fit::Yes,
             _ => Fit::No,
         }
@@ -130,16 +157,23 @@ impl TypeArguments {
             (TypeNameKind::Lambda(..), _) => "a lambda, as in `x => ...`".to_owned(),
             (TypeNameKind::Named(_, inner), _) if class.is_some() || name == "list" => {
                 let outer = class.map_or("a list", |class| class.1);
-                let item = inner.last().map(|item| (head_name(item), self.instantiate(types, item)));
+                let item =
+                    inner.last().map(|item| (head_name(item), self.instantiate(types, item)));
                 match item {
                     Some(("items", _)) => format!("{outer} of lists or strs"),
-                    Some((_, item)) if types.kind(item) != Kind::Unknown => format!("{outer} of {}", types.name(item)),
+                    Some((_, item)) if types.kind(item) != Kind::Unknown => {
+                        format!("{outer} of {}", types.name(item))
+                    }
                     _ => outer.to_owned(),
                 }
             }
             _ => {
                 let ty = self.instantiate(types, written);
-                if types.is_open(ty) && !name.is_empty() && name.len() > 1 { format!("a {name}") } else { types.a(ty) }
+                if types.is_open(ty) && !name.is_empty() && name.len() > 1 {
+                    format!("a {name}")
+                } else {
+                    types.a(ty)
+                }
             }
         }
     }

@@ -109,8 +109,16 @@ pub(crate) enum ExprKind {
     Parts(Vec<Expr>),
     List(Vec<Expr>),
     /// Ends are only missing in an index or a test.
-    Range { start: Option<Box<Expr>>, end: Option<Box<Expr>>, inclusive: bool },
-    Comprehension { item: Box<Expr>, clauses: Vec<Clause>, bracketed: bool },
+    Range {
+        start: Option<Box<Expr>>,
+        end: Option<Box<Expr>>,
+        inclusive: bool,
+    },
+    Comprehension {
+        item: Box<Expr>,
+        clauses: Vec<Clause>,
+        bracketed: bool,
+    },
     Lambda(Vec<Pattern>, Box<Expr>),
     /// A left-out optional argument, `_` as a target or in a `match` arm, or code with an error.
     Absent,
@@ -131,8 +139,14 @@ pub(crate) enum ExprKind {
     Each(Box<Expr>),
     Call(FunctionId, Vec<Expr>),
     Builtin(CallId, Style, Vec<Expr>),
-    If { branches: Vec<(Expr, Expr)>, otherwise: Option<Box<Expr>> },
-    Match { subject: Box<Expr>, arms: Vec<(Vec<Expr>, Expr)> },
+    If {
+        branches: Vec<(Expr, Expr)>,
+        otherwise: Option<Box<Expr>>,
+    },
+    Match {
+        subject: Box<Expr>,
+        arms: Vec<(Vec<Expr>, Expr)>,
+    },
     /// Its value, if its type has one, is that of its last expression.
     Block(Vec<Expr>),
     /// Code that does not reach its end, standing where a value is wanted.
@@ -147,13 +161,22 @@ pub(crate) enum ExprKind {
     Let(Pattern, Box<Expr>),
     Assign(Box<Expr>, Box<Expr>),
     /// `+=` and its kin; on a collection, through a verb of the library.
-    Update { target: Box<Expr>, operator: BinaryOp, verb: Option<CallId>, value: Box<Expr> },
+    Update {
+        target: Box<Expr>,
+        operator: BinaryOp,
+        verb: Option<CallId>,
+        value: Box<Expr>,
+    },
     Read(Vec<ReadItem>),
     While(Box<Expr>, Box<Expr>),
     Loop(Box<Expr>),
     Repeat(Box<Expr>, Box<Expr>),
     For(Vec<Clause>, Box<Expr>),
-    Check { blames_input: bool, condition: Box<Expr>, message: Option<Box<Expr>> },
+    Check {
+        blames_input: bool,
+        condition: Box<Expr>,
+        message: Option<Box<Expr>>,
+    },
 
     // Only in the library.
     CallLambda(VariableId, Vec<Expr>),
@@ -161,7 +184,10 @@ pub(crate) enum ExprKind {
     Values(Box<Expr>),
     Yield(Box<Expr>),
     /// The message, and perhaps a help line.
-    Fail { texts: Vec<Expr>, is_look_up: bool },
+    Fail {
+        texts: Vec<Expr>,
+        is_look_up: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -258,7 +284,9 @@ impl Expr {
     pub fn root(&self) -> Option<VariableId> {
         match &self.kind {
             ExprKind::Variable(id) => Some(*id),
-            ExprKind::Access(base, _) | ExprKind::Each(base) | ExprKind::Values(base) => base.root(),
+            ExprKind::Access(base, _) | ExprKind::Each(base) | ExprKind::Values(base) => {
+                base.root()
+            }
             _ => None,
         }
     }
@@ -291,12 +319,35 @@ impl Expr {
                     visit(value);
                 }
             }),
-            E::Parts(all) | E::List(all) | E::Call(_, all) | E::Builtin(_, _, all) | E::Block(all) | E::Print(all)
-            | E::Show(all) | E::CallLambda(_, all) | E::Fail { texts: all, .. } => all.iter().for_each(visit),
-            E::Lambda(_, one) | E::Not(one) | E::Negate(one) | E::Step(one) | E::Found(one) | E::Each(one)
-            | E::Diverging(one) | E::Let(_, one) | E::Loop(one) | E::Values(one) | E::Yield(one) => visit(one),
-            E::Arithmetic(_, a, b) | E::And(a, b) | E::Or(a, b) | E::InRange(a, b) | E::Fallback(a, b)
-            | E::Assign(a, b) | E::Update { target: a, value: b, .. } | E::While(a, b) | E::Repeat(a, b) => {
+            E::Parts(all)
+            | E::List(all)
+            | E::Call(_, all)
+            | E::Builtin(_, _, all)
+            | E::Block(all)
+            | E::Print(all)
+            | E::Show(all)
+            | E::CallLambda(_, all)
+            | E::Fail { texts: all, .. } => all.iter().for_each(visit),
+            E::Lambda(_, one)
+            | E::Not(one)
+            | E::Negate(one)
+            | E::Step(one)
+            | E::Found(one)
+            | E::Each(one)
+            | E::Diverging(one)
+            | E::Let(_, one)
+            | E::Loop(one)
+            | E::Values(one)
+            | E::Yield(one) => visit(one),
+            E::Arithmetic(_, a, b)
+            | E::And(a, b)
+            | E::Or(a, b)
+            | E::InRange(a, b)
+            | E::Fallback(a, b)
+            | E::Assign(a, b)
+            | E::Update { target: a, value: b, .. }
+            | E::While(a, b)
+            | E::Repeat(a, b) => {
                 visit(a);
                 visit(b);
             }
@@ -308,18 +359,27 @@ impl Expr {
                 visit(first);
                 links.iter().for_each(|link| visit(&link.1));
             }
-            E::Access(base, access) => [&**base].into_iter().chain(access.indexes()).for_each(visit),
+            E::Access(base, access) => {
+                [&**base].into_iter().chain(access.indexes()).for_each(visit)
+            }
             E::If { branches, otherwise } => {
                 let parts = branches.iter().flat_map(|(condition, body)| [condition, body]);
                 parts.chain(otherwise.as_deref()).for_each(visit);
             }
             E::Match { subject, arms } => {
                 visit(subject);
-                arms.iter().flat_map(|(choices, body)| choices.iter().chain([body])).for_each(visit);
+                arms.iter()
+                    .flat_map(|(choices, body)| choices.iter().chain([body]))
+                    .for_each(visit);
             }
             E::Return(value) => value.iter().for_each(|value| visit(value)),
-            E::Read(items) => items.iter().flat_map(|item| item.arguments.iter().chain(&item.condition)).for_each(visit),
-            E::Check { condition, message, .. } => [condition].into_iter().chain(message).for_each(|it| visit(it)),
+            E::Read(items) => items
+                .iter()
+                .flat_map(|item| item.arguments.iter().chain(&item.condition))
+                .for_each(visit),
+            E::Check { condition, message, .. } => {
+                [condition].into_iter().chain(message).for_each(|it| visit(it))
+            }
         }
     }
 

@@ -167,7 +167,9 @@ impl Types {
     pub fn parts(&self, ty: Type) -> Option<Vec<Type>> {
         match self.kind(ty) {
             Kind::Pos => Some(vec![Type::INT; 2]),
-            Kind::Tuple(_) | Kind::Struct(_) | Kind::Of(Container::Die, _) => Some(self.expanded(ty)),
+            Kind::Tuple(_) | Kind::Struct(_) | Kind::Of(Container::Die, _) => {
+                Some(self.expanded(ty))
+            }
             _ => None,
         }
     }
@@ -192,7 +194,8 @@ impl Types {
 
     /// One id for all equal types, once nothing in them is unknown.
     pub fn canonical(&mut self, ty: Type) -> Type {
-        let inner: Vec<Type> = self.arguments(ty).into_iter().map(|ty| self.canonical(ty)).collect();
+        let inner: Vec<Type> =
+            self.arguments(ty).into_iter().map(|ty| self.canonical(ty)).collect();
         match self.kind(ty) {
             Kind::Of(container, _) => self.of(container, inner[0]),
             Kind::Dict(..) => self.compound(Kind::Dict(inner[0], inner[1])),
@@ -245,7 +248,8 @@ impl Types {
             | (Kind::Tuple(_), Kind::Tuple(_))
             | (Kind::Lambda(_), Kind::Lambda(_)) => {
                 let (xs, ys) = (self.arguments(a), self.arguments(b));
-                xs.len() == ys.len() && xs.iter().zip(ys).all(|(&x, y)| self.unify_within(x, y, fuel))
+                xs.len() == ys.len()
+                    && xs.iter().zip(ys).all(|(&x, y)| self.unify_within(x, y, fuel))
             }
             _ => false,
         }

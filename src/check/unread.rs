@@ -7,8 +7,19 @@ use super::types::Type;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-pub(super) fn warnings(program: &Program, main: &Expr, first_function: FunctionId, is_interactive: bool) -> Vec<Diagnostic> {
-    let mut timeline = Timeline { program, now: 0, in_function: false, loops: Vec::new(), variables: HashMap::new() };
+pub(super) fn warnings(
+    program: &Program,
+    main: &Expr,
+    first_function: FunctionId,
+    is_interactive: bool,
+) -> Vec<Diagnostic> {
+    let mut timeline = Timeline {
+        program,
+        now: 0,
+        in_function: false,
+        loops: Vec::new(),
+        variables: HashMap::new(),
+    };
     timeline.visit(main);
     timeline.in_function = true;
     program.functions[first_function..].iter().for_each(|function| timeline.visit(&function.body));
@@ -73,7 +84,8 @@ impl Timeline<'_> {
         let Some(id) = place.root() else { return };
         let is_shared = self.is_shared(id);
         let history = self.variables.entry(id).or_default();
-        let read_counts_from = if is_shared { 0 } else { self.loops.get(history.depth).copied().unwrap_or(self.now) };
+        let read_counts_from =
+            if is_shared { 0 } else { self.loops.get(history.depth).copied().unwrap_or(self.now) };
         history.changes.push(Change { span: place.span, read_counts_from });
     }
 
@@ -110,7 +122,9 @@ impl Timeline<'_> {
                 items.iter().for_each(|item| self.declare(&item.pattern));
             }
             // A verb that gives a value, such as `pop`, is there for that value.
-            ExprKind::Builtin(_, Style::Verb, _) if expr.ty != Type::NOTHING => expr.for_each_child(&mut |child| self.visit(child)),
+            ExprKind::Builtin(_, Style::Verb, _) if expr.ty != Type::NOTHING => {
+                expr.for_each_child(&mut |child| self.visit(child))
+            }
             _ if let Some(target) = expr.target() => {
                 target.places().into_iter().for_each(|place| self.visit_indexes(place));
                 expr.for_each_child(&mut |child| {
@@ -133,7 +147,10 @@ impl Timeline<'_> {
                 self.visit(body);
             }
             _ => {
-                self.loops.extend(matches!(expr.kind, ExprKind::While(..) | ExprKind::Loop(_)).then_some(self.now));
+                self.loops.extend(
+                    matches!(expr.kind, ExprKind::While(..) | ExprKind::Loop(_))
+                        .then_some(self.now),
+                );
                 expr.for_each_child(&mut |child| self.visit(child));
             }
         }

@@ -6,9 +6,12 @@ use super::tree::{Access, Clause, Expr, ExprKind, Pattern, Program, Uses, Variab
 
 /// Fills in [`Uses`] for one body, whose built-in calls already have their instances.
 pub(super) fn record(program: &mut Program, body: &Expr) {
-    let mut recorder = Recorder { program, depth: 0, declared_at: HashMap::new(), is_yielding: false };
+    let mut recorder =
+        Recorder { program, depth: 0, declared_at: HashMap::new(), is_yielding: false };
     match &body.kind {
-        ExprKind::Block(statements) => statements.iter().for_each(|it| recorder.statement_of_body(it)),
+        ExprKind::Block(statements) => {
+            statements.iter().for_each(|it| recorder.statement_of_body(it))
+        }
         _ => recorder.statement_of_body(body),
     }
 }
@@ -53,14 +56,24 @@ impl Recorder<'_> {
         match &expr.kind {
             ExprKind::Variable(id) => self.note(*id, how),
             ExprKind::Access(base, access) => {
-                self.visit(base, if matches!(access, Access::Item(_) | Access::Stored(_)) { INDEXED } else { WHOLE });
+                self.visit(
+                    base,
+                    if matches!(access, Access::Item(_) | Access::Stored(_)) {
+                        INDEXED
+                    } else {
+                        WHOLE
+                    },
+                );
                 // A selection that is a place is walked once to read it and once to write it.
                 let how = if access.is_selection() { Uses { walks: 2, ..WALKED } } else { WHOLE };
                 access.indexes().for_each(|index| self.visit(index, how));
             }
             ExprKind::For(clauses, body) | ExprKind::Comprehension { item: body, clauses, .. } => {
                 for clause in clauses {
-                    self.visit(clause.expr(), if matches!(clause, Clause::For(..)) { WALKED } else { WHOLE });
+                    self.visit(
+                        clause.expr(),
+                        if matches!(clause, Clause::For(..)) { WALKED } else { WHOLE },
+                    );
                     if let Clause::For(pattern, _) = clause {
                         self.depth += 1;
                         self.declare(pattern);
@@ -75,7 +88,8 @@ impl Recorder<'_> {
             }
             _ => {
                 use ExprKind::{Lambda, Loop, Repeat, While};
-                self.depth += usize::from(matches!(expr.kind, Lambda(..) | Loop(_) | Repeat(..) | While(..)));
+                self.depth +=
+                    usize::from(matches!(expr.kind, Lambda(..) | Loop(_) | Repeat(..) | While(..)));
                 expr.for_each_child(&mut |child| self.visit(child, WHOLE));
             }
         }

@@ -2,6 +2,8 @@
 
 use super::{Definition, Overload, definitions, overloads};
 use crate::check::CLASSES;
+use crate::diagnostic::{Diagnostic, suggest};
+use crate::habits;
 
 /// One description, with the signatures that share it.
 pub(crate) struct Entry {
@@ -27,8 +29,11 @@ impl Entry {
     pub fn signatures(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for is_participle in [false, true] {
-            let wanted = self.definitions.iter().filter(|it| !is_participle || it.participle().is_some());
-            lines.extend(wanted.map(|&definition| signature(Overload { definition, is_participle })));
+            let wanted =
+                self.definitions.iter().filter(|it| !is_participle || it.participle().is_some());
+            lines.extend(
+                wanted.map(|&definition| signature(Overload { definition, is_participle })),
+            );
         }
         lines
     }
@@ -37,14 +42,19 @@ impl Entry {
         let text = self.definitions[0].manual().collect::<Vec<_>>().join("\n");
         let mut sections: Vec<Section> = text
             .split("\n\n")
-            .map(|block| match block.strip_prefix("    ").map(|code| code.replace("\n    ", "\n")) {
-                None => Section::Prose(block.to_owned()),
-                Some(code) if code.contains("#>") => Section::Example(code),
-                Some(picture) => Section::Picture(picture),
+            .map(|block| {
+                match block.strip_prefix("    ").map(|code| code.replace("\n    ", "\n")) {
+                    None => Section::Prose(block.to_owned()),
+                    Some(code) if code.contains("#>") => Section::Example(code),
+                    Some(picture) => Section::Picture(picture),
+                }
             })
             .collect();
-        if let (true, Some(Section::Prose(prose))) = (self.definitions.iter().any(|it| it.is_partial()), sections.first_mut()) {
-            prose.push_str("\nPartial: where it finds nothing, it is an error unless `??` follows.");
+        if let (true, Some(Section::Prose(prose))) =
+            (self.definitions.iter().any(|it| it.is_partial()), sections.first_mut())
+        {
+            prose
+                .push_str("\nPartial: where it finds nothing, it is an error unless `??` follows.");
         }
         sections
     }
@@ -54,7 +64,9 @@ impl Entry {
         for section in self.sections() {
             text += &match section {
                 Section::Prose(prose) => format!("\n{}\n", indented(&prose, 2)),
-                Section::Picture(block) | Section::Example(block) => format!("\n{}\n", indented(&block, 6)),
+                Section::Picture(block) | Section::Example(block) => {
+                    format!("\n{}\n", indented(&block, 6))
+                }
             };
         }
         text
@@ -62,7 +74,11 @@ impl Entry {
 
     #[cfg(test)]
     fn markdown(&self) -> String {
-        let mut text = format!("### {}\n\n```text\n{}\n```\n", self.names().join(", "), self.signatures().join("\n"));
+        let mut text = format!(
+            "### {}\n\n```text\n{}\n```\n",
+            self.names().join(", "),
+            self.signatures().join("\n")
+        );
         for section in self.sections() {
             text += &match section {
                 Section::Prose(prose) => format!("\n{prose}\n"),
@@ -83,7 +99,9 @@ pub(crate) fn entries() -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     for definition in definitions().iter().filter(|it| !it.is_hidden()) {
         match entries.iter_mut().rfind(|entry| entry.definitions[0].name == definition.name) {
-            Some(entry) if definition.manual().next().is_none() => entry.definitions.push(definition),
+            Some(entry) if definition.manual().next().is_none() => {
+                entry.definitions.push(definition)
+            }
             _ => entries.push(Entry { definitions: vec![definition] }),
         }
     }
@@ -96,14 +114,26 @@ fn parameters(definition: &Definition) -> Vec<(&'static str, &'static str, bool)
     // The signature is parsed from `fn ` and the heading.
     let text = |span: crate::source::Span| &heading[span.start as usize - 3..span.end as usize - 3];
     let written = definition.signature().parameters.iter();
-    written.map(|it| (text(it.name.span), it.annotation.as_ref().map_or("", |ty| text(ty.span)), it.default.is_some())).collect()
+    written
+        .map(|it| {
+            (
+                text(it.name.span),
+                it.annotation.as_ref().map_or("", |ty| text(ty.span)),
+                it.default.is_some(),
+            )
+        })
+        .collect()
 }
 
 fn spelled(overload: Overload, with_types: bool) -> String {
     let mut all: Vec<String> = parameters(overload.definition)
         .into_iter()
         .map(|(name, ty, is_optional)| {
-            let text = if with_types { format!("{name}: {}", ty.trim_start_matches('&')) } else { name.to_owned() };
+            let text = if with_types {
+                format!("{name}: {}", ty.trim_start_matches('&'))
+            } else {
+                name.to_owned()
+            };
             match ty.starts_with("many") {
                 true => "...".to_owned(),
                 false if is_optional => format!("[{text}]"),
@@ -112,7 +142,8 @@ fn spelled(overload: Overload, with_types: bool) -> String {
         })
         .collect();
     let receiver = overload.is_verb().then(|| all.remove(0));
-    let receiver = receiver.map(|it| if with_types { format!("({it}).") } else { format!("{it}.") });
+    let receiver =
+        receiver.map(|it| if with_types { format!("({it}).") } else { format!("{it}.") });
     format!("{}{}({})", receiver.unwrap_or_default(), overload.name(), all.join(", "))
 }
 
@@ -130,7 +161,11 @@ fn signature(overload: Overload) -> String {
 
 /// The ways to call a built-in, without types.
 pub(crate) fn usages(name: &str) -> Vec<String> {
-    let mut usages: Vec<String> = overloads(name).iter().filter(|it| !it.definition.is_hidden()).map(|&it| spelled(it, false)).collect();
+    let mut usages: Vec<String> = overloads(name)
+        .iter()
+        .filter(|it| !it.definition.is_hidden())
+        .map(|&it| spelled(it, false))
+        .collect();
     usages.dedup();
     usages
 }
@@ -142,15 +177,30 @@ pub(crate) fn names() -> Vec<&'static str> {
 
 /// What `sim doc NAME` shows.
 pub(crate) fn page(name: &str) -> Option<String> {
-    let entries: Vec<Entry> = entries().into_iter().filter(|entry| entry.names().contains(&name)).collect();
+    let entries: Vec<Entry> =
+        entries().into_iter().filter(|entry| entry.names().contains(&name)).collect();
     let mut text = entries.iter().map(Entry::plain).reduce(|a, b| a + "\n" + &b)?;
     let signatures: String = entries.iter().flat_map(Entry::signatures).collect();
-    let is_used = |class: &str| ["[", ",", ")", "]"].iter().any(|after| signatures.contains(&format!(": {class}{after}")));
-    let classes: Vec<String> = CLASSES.iter().filter(|class| is_used(class.0)).map(|(name, meaning)| format!("`{name}` is {meaning}.\n")).collect();
+    let is_used = |class: &str| {
+        ["[", ",", ")", "]"].iter().any(|after| signatures.contains(&format!(": {class}{after}")))
+    };
+    let classes: Vec<String> = CLASSES
+        .iter()
+        .filter(|class| is_used(class.0))
+        .map(|(name, meaning)| format!("`{name}` is {meaning}.\n"))
+        .collect();
     if !classes.is_empty() {
         text = text + "\n" + &classes.concat();
     }
     Some(text)
+}
+
+/// The error for a name that has no page.
+pub(crate) fn no_page(name: &str) -> Diagnostic {
+    let similar = || suggest(name, names()).map(|similar| format!("did you mean `{similar}`?"));
+    let help = habits::for_function(name).map(str::to_owned).or_else(similar);
+    Diagnostic::error("usage::doc", format!("there is no built-in `{name}`"))
+        .help(help.unwrap_or_else(|| "`sim doc` lists them all".to_owned()))
 }
 
 /// The entries, by topic.
@@ -216,7 +266,11 @@ mod tests {
         }
         for entry in entries() {
             let sections = entry.sections();
-            assert!(matches!(sections[..], [Section::Prose(_), .., Section::Example(_)]), "{:?}", entry.names());
+            assert!(
+                matches!(sections[..], [Section::Prose(_), .., Section::Example(_)]),
+                "{:?}",
+                entry.names()
+            );
         }
     }
 

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod lists;
+mod marks;
 mod object;
 mod order;
 mod tables;
@@ -34,13 +35,11 @@ pub(crate) struct Heap {
     pub copies: usize,
     blocks: Blocks,
     indexes: Vec<Index>,
+    marks: marks::MarkPool,
     unused_indexes: Vec<u32>,
 }
 
 impl Heap {
-    /// Where compiled code finds the bytes that the limit still allows.
-    pub const BYTES_LEFT: usize = std::mem::offset_of!(Self, blocks.bytes_left);
-
     pub fn new(layouts: Layouts, limit: u64, interrupt: Interrupt) -> Self {
         let limit = limit.min(MAX_HEAP_BYTES).min(isize::MAX as u64) as usize;
         Self {
@@ -50,6 +49,7 @@ impl Heap {
             copies: 0,
             blocks: Blocks::new(limit),
             indexes: Vec::new(),
+            marks: marks::MarkPool::default(),
             unused_indexes: Vec::new(),
         }
     }
@@ -63,6 +63,11 @@ impl Heap {
     #[inline]
     pub fn refund(&mut self, bytes: usize) {
         self.blocks.bytes_left += bytes as i64;
+    }
+
+    /// Compiled code charges its frames here.
+    pub fn bytes_left_address(&mut self) -> *mut i64 {
+        &raw mut self.blocks.bytes_left
     }
 
     pub fn bytes_left(&self) -> usize {
@@ -93,6 +98,19 @@ impl Heap {
         if !inline {
             self.move_to_buffer(list, 0, room).inspect_err(|_| self.release(list))?;
         }
+        Ok(list)
+    }
+
+    /// The same, with `len` items that the caller writes before anything reads them.
+    #[inline]
+    pub fn new_unfilled(
+        &mut self,
+        item: LayoutId,
+        room: usize,
+        len: usize,
+    ) -> Result<Handle, OutOfMemory> {
+        let list = self.new_list(item, room)?;
+        list.header().len = len as u32;
         Ok(list)
     }
 

@@ -1,0 +1,20 @@
+//! `sim doc`.
+
+use super::console::{Console, Exit};
+use crate::library::manual;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A built-in, such as `flood`
+    name: Option<String>,
+}
+
+pub(super) fn doc(arguments: &Arguments, console: Console) -> Result<(), Exit> {
+    match &arguments.name {
+        None => console.print(&manual::index()),
+        Some(name) => console.print(
+            &manual::page(name)
+                .ok_or_else(|| console.refuse(Exit::USAGE, manual::no_page(name)))?,
+        ),
+    }
+}

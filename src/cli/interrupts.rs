@@ -1,0 +1,78 @@
+//! Turning Ctrl-C and time limits into a run's interrupt, also while it waits for input.
+
+use std::io::{self, Read};
+use std::sync::{OnceLock, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::console::Exit;
+use crate::runtime::interrupt::{Interrupt, Reason};
+
+/// The flag that Ctrl-C raises from now on. If nothing has cleared it by the next Ctrl-C, the
+/// process is stuck where it cannot look, and ends.
+pub(super) fn ctrl_c() -> Interrupt {
+    static FLAG: OnceLock<Interrupt> = OnceLock::new();
+    let install = || {
+        let flag = Interrupt::default();
+        let raised = flag.clone();
+        // Without a handler, Ctrl-C still ends the process in the system's own way.
+        _ = ctrlc::set_handler(move || {
+            if raised.reason() == Some(Reason::CtrlC) {
+                std::process::exit(Exit::CTRL_C.0.into());
+            }
+            raised.raise(Reason::CtrlC);
+        });
+        flag
+    };
+    FLAG.get_or_init(install).clone()
+}
+
+/// Raises an interrupt after some time, unless it is dropped first.
+pub(super) struct Deadline(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
+
+impl Deadline {
+    pub fn start(interrupt: &Interrupt, limit: Option<Duration>) -> Self {
+        Self(limit.map(|limit| {
+            let ((cancel, cancelled), interrupt) = (mpsc::channel(), interrupt.clone());
+            let timer = thread::spawn(move || {
+                if cancelled.recv_timeout(limit).is_err() && interrupt.reason().is_none() {
+                    interrupt.raise(Reason::TimeLimit);
+                }
+            });
+            (cancel, timer)
+        }))
+    }
+}
+
+impl Drop for Deadline {
+    fn drop(&mut self) {
+        if let Some((cancel, timer)) = self.0.take() {
+            _ = cancel.send(());
+            _ = timer.join();
+        }
+    }
+}
+
+/// Standard input that gives up waiting every so often, so that its reader sees an interrupt.
+pub(super) struct PatientStdin;
+
+impl Read for PatientStdin {
+    #[cfg(unix)]
+    #[allow(unsafe_code)]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut wanted = libc::pollfd { fd: libc::STDIN_FILENO, events: libc::POLLIN, revents: 0 };
+        // SAFETY: both calls get valid buffers of the stated sizes.
+        let count = unsafe {
+            if libc::poll(&raw mut wanted, 1, 50) == 0 {
+                return Err(io::ErrorKind::Interrupted.into());
+            }
+            libc::read(libc::STDIN_FILENO, buffer.as_mut_ptr().cast(), buffer.len())
+        };
+        usize::try_from(count).map_err(|_| io::Error::last_os_error())
+    }
+
+    #[cfg(not(unix))]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        io::stdin().read(buffer)
+    }
+}

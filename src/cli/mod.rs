@@ -1,0 +1,102 @@
+//! The command line: the only code that touches terminals, files and processes.
+
+mod catalogue;
+mod check;
+mod console;
+mod doc;
+mod interrupts;
+mod options;
+mod program;
+mod run;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::console::{Console, Exit};
+use crate::compile::with_deep_stack;
+
+/// A small language for grid, ring and dice simulation puzzles
+#[derive(Parser)]
+#[command(
+    name = "sim",
+    bin_name = "sim",
+    version,
+    after_help = "`sim FILE.sim` runs a file, and `sim` alone starts the REPL."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour; `auto` heeds NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    color: clap::ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a program
+    Run(run::Arguments),
+    /// Report errors and warnings without running
+    Check(check::Arguments),
+    /// List the bundled programs
+    List,
+    /// Print a bundled program, its example input or its generator
+    Source(catalogue::Arguments),
+    /// Show the library's index, or one built-in
+    Doc(doc::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Not part of the public API.
+pub fn main() -> ExitCode {
+    let words = with_implied_command(std::env::args_os().collect());
+    let outcome = match Arguments::try_parse_from(&words) {
+        Ok(Arguments { command, color }) => {
+            with_deep_stack(|| execute(command, Console::new(color)))
+        }
+        Err(error) => Console::for_words(&words).usage(&error),
+    };
+    ExitCode::from(outcome.err().map_or(0, |exit| exit.0))
+}
+
+fn execute(command: Command, console: Console) -> Result<(), Exit> {
+    match command {
+        Command::Run(arguments) => run::run(&arguments, console),
+        Command::Check(arguments) => check::check(&arguments, console),
+        Command::List => catalogue::list(console),
+        Command::Source(arguments) => catalogue::source(&arguments, console),
+        Command::Doc(arguments) => doc::doc(&arguments, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "sim", &mut script);
+            console.print(&String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+/// Puts the command first: `run` for `sim FILE.sim`, and `repl` for no command at all.
+fn with_implied_command(mut words: Vec<OsString>) -> Vec<OsString> {
+    const WITH_VALUE: [&str; 6] =
+        ["--color", "--seed", "--time-limit", "--max-memory", "--engine", "--input"];
+    let mut at = 1;
+    while let Some(word) = words.get(at).map(|word| word.to_string_lossy().into_owned()) {
+        if WITH_VALUE.contains(&word.as_str()) {
+            at += 2;
+        } else if word == "--example"
+            || WITH_VALUE.iter().any(|option| word.starts_with(&format!("{option}=")))
+        {
+            at += 1;
+        } else {
+            if word.to_lowercase().ends_with(".sim") {
+                words.insert(1, "run".into());
+            } else if !word.starts_with('-') {
+                words[1..=at].rotate_right(1);
+            }
+            return words;
+        }
+    }
+    words.insert(words.len().min(1), "repl".into());
+    words
+}

@@ -1,0 +1,126 @@
+//! Finding the program and the input that a command names.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use super::console::{Console, Exit};
+use super::interrupts::PatientStdin;
+use crate::bundled::{self, Bundled};
+use crate::compile::{Analysis, analyse};
+use crate::diagnostic::{Diagnostic, suggest};
+use crate::runtime::input::Input;
+use crate::source::Sources;
+use crate::syntax;
+
+/// A program's text, from a file or from the binary. It can go to other threads, which each
+/// compile their own.
+#[derive(Clone)]
+pub(super) struct ProgramText {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub bundled: Option<&'static Bundled>,
+}
+
+pub(super) fn cannot_open(path: &Path, error: &io::Error) -> Diagnostic {
+    let reason = error.to_string().to_lowercase();
+    let reason = reason.split(" (os error").next().unwrap_or_default();
+    Diagnostic::error("usage::file", format!("cannot open {}: {reason}", path.display()))
+}
+
+pub(super) fn bundled_help(name: &str) -> String {
+    match suggest(name.trim_end_matches(".sim"), bundled::ALL.iter().map(|program| program.name)) {
+        Some(similar) => format!("did you mean the bundled program `{similar}`?"),
+        None => "`sim list` shows the bundled programs".to_owned(),
+    }
+}
+
+impl ProgramText {
+    /// The file or, where there is none, the bundled program of that name.
+    pub fn find(path: &Path) -> Result<Self, Diagnostic> {
+        if let Some(bundled) = path.to_str().and_then(Bundled::named).filter(|_| !path.is_file()) {
+            return Ok(Self {
+                name: format!("{}.sim", bundled.name),
+                bytes: bundled.source.into(),
+                bundled: Some(bundled),
+            });
+        }
+        // One byte past the limit is enough to refuse it, even if it never ends.
+        let mut bytes = Vec::new();
+        match File::open(path)
+            .and_then(|file| file.take(syntax::MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        {
+            Ok(_) => Ok(Self { name: path.display().to_string(), bytes, bundled: None }),
+            Err(error) => {
+                let help = (error.kind() == io::ErrorKind::NotFound)
+                    .then(|| bundled_help(&path.to_string_lossy()));
+                Err(cannot_open(path, &error).maybe_help(help))
+            }
+        }
+    }
+
+    pub fn open(path: &Path, console: Console) -> Result<Self, Exit> {
+        Self::find(path).map_err(|error| console.refuse(Exit::USAGE, error))
+    }
+
+    /// Adds the text to `sources`, and checks it.
+    pub fn analyse(&self, sources: &mut Sources) -> Result<Analysis, Vec<Diagnostic>> {
+        let id = syntax::load(sources, &self.name, &self.bytes).map_err(|error| vec![error])?;
+        analyse(sources, id)
+    }
+
+    /// The same, reporting its errors or warnings.
+    pub fn analyse_aloud(&self, sources: &mut Sources, console: Console) -> Result<Analysis, Exit> {
+        let analysis = self.analyse(sources);
+        console.report(
+            analysis.as_ref().map_or_else(|errors| errors, |analysis| &analysis.checked.warnings),
+            sources,
+        );
+        analysis.map_err(|_| Exit::NOT_RUN)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub(super) struct InputOptions {
+    /// Read from this file, and not from standard input
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Read a bundled program's own example
+    #[arg(long, conflicts_with = "input")]
+    example: bool,
+}
+
+impl InputOptions {
+    pub fn open(&self, program: &ProgramText, console: Console) -> Result<Input<'static>, Exit> {
+        match (&self.input, program.bundled) {
+            (Some(path), _) => file_input(path).map_err(|error| console.refuse(Exit::USAGE, error)),
+            (None, Some(bundled)) if self.example => Ok(example_input(bundled)),
+            (None, None) if self.example => {
+                let error = Diagnostic::error(
+                    "usage::example",
+                    format!("{} is not a bundled program, so it has no example", program.name),
+                );
+                Err(console.refuse(Exit::USAGE, error.help("give it an input with `--input FILE`")))
+            }
+            (None, _) => {
+                let input = Input::from_reader(
+                    "<stdin>".to_owned(),
+                    Box::new(PatientStdin),
+                    io::stdin().is_terminal(),
+                );
+                Ok(input.with_prompt(move |prompt| console.tell(&format!("{prompt}\n"))))
+            }
+        }
+    }
+}
+
+pub(super) fn file_input(path: &Path) -> Result<Input<'static>, Diagnostic> {
+    let file =
+        if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
+    let file = file.map_err(|error| cannot_open(path, &error))?;
+    Ok(Input::from_reader(path.display().to_string(), Box::new(file), false))
+}
+
+pub(super) fn example_input(bundled: &Bundled) -> Input<'static> {
+    Input::from_reader(format!("{}.in", bundled.name), Box::new(bundled.example.as_bytes()), false)
+}

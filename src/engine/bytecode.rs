@@ -1,0 +1,250 @@
+//! The IR in the form that the interpreter runs: flat steps on the slots of a frame.
+
+use hashbrown::HashMap;
+
+use super::allocation::Allocation;
+use crate::ir::{self, Binary, Inst, Op, Operand, SiteId, Size, Test, Unary};
+use crate::runtime::layout::{LayoutId, Slot};
+use crate::syntax::ast::BinaryOp;
+
+/// A place in the frame. Constants have places too, after the registers.
+pub(super) type At = u32;
+
+/// A result comes first, and a jump's target last. The commonest cases have steps of their own.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Step {
+    Copy(At, At),
+    Add(At, At, At),
+    Subtract(At, At, At),
+    And(At, At, At),
+    Binary(Binary, At, At, At),
+    Unary(Unary, At, At),
+    CheckedAdd(At, At, At),
+    CheckedSubtract(At, At, At),
+    CheckedMultiply(At, At, At),
+    Checked(BinaryOp, At, At, At),
+    Compare(Test, At, At, At),
+    Select(At, At, At, At),
+    Cell(At, At, At, At),
+
+    Len(At, At),
+    Height(At, At),
+    Width(At, At),
+    IsShared(At, At),
+    RingPlace(At, At, At),
+    /// Of an item of one slot.
+    Load(At, At, At),
+    Store(At, At, At),
+    /// With the stride and the offset.
+    LoadPart(At, At, At, u16, u16),
+    StorePart(At, At, At, u16, u16),
+    GetGlobal(At, u32),
+    SetGlobal(u32, At),
+    GetConstant(At, u32),
+
+    NewList(At, At, At, LayoutId),
+    Reshape(At, At, At, At),
+    Retain(At),
+    Release(At),
+    Unshare(At, At),
+    Append(At, At),
+    DropLast(At),
+    DropFirst(At, u32),
+    TurnTo(At, At),
+
+    Jump(u32),
+    IfEqual(At, At, u32),
+    IfNotEqual(At, At, u32),
+    IfLess(At, At, u32),
+    IfLessOrEqual(At, At, u32),
+    IfBelow(At, At, u32),
+    IfNotBelow(At, At, u32),
+    /// With the number of the loop.
+    Repeat(u32, u32),
+
+    /// These carry the number of their [`Transfer`].
+    Native(u32, u32),
+    Call(u32, u32),
+    Return(u32),
+    Fail(u32),
+}
+
+/// Any number of arguments and results.
+#[derive(Debug)]
+pub(super) struct Transfer {
+    pub arguments: Box<[At]>,
+    pub results: Box<[At]>,
+}
+
+pub(super) struct Bytecode {
+    pub steps: Vec<Step>,
+    /// For each step that can fail.
+    pub sites: Vec<SiteId>,
+    pub transfers: Vec<Transfer>,
+    pub constants: Vec<Slot>,
+    pub allocation: Allocation,
+    /// The step at each label.
+    pub labels: Vec<u32>,
+    /// Where each loop starts in the IR.
+    pub loops: Vec<usize>,
+}
+
+impl Bytecode {
+    pub fn new(function: &ir::Function) -> Self {
+        let mut encoder = Encoder {
+            code: Self {
+                steps: Vec::new(),
+                sites: Vec::new(),
+                transfers: Vec::new(),
+                constants: Vec::new(),
+                allocation: Allocation::new(function),
+                labels: vec![0; function.labels as usize],
+                loops: Vec::new(),
+            },
+            constants: HashMap::new(),
+            open_loops: Vec::new(),
+            failures: Vec::new(),
+        };
+        function.code.iter().enumerate().for_each(|(at, inst)| encoder.instruction(at, inst));
+        encoder.finish()
+    }
+
+    pub fn frame_slots(&self) -> usize {
+        self.allocation.slot_count as usize + self.constants.len()
+    }
+
+    /// What a call counts against the memory limit, in either engine.
+    pub fn frame_bytes(&self) -> usize {
+        8 * self.frame_slots() + 16
+    }
+}
+
+struct Encoder {
+    code: Bytecode,
+    constants: HashMap<Slot, At>,
+    /// The number and the first step of each.
+    open_loops: Vec<(u32, u32)>,
+    /// Failed checks go to steps after the rest: their labels, transfers and sites.
+    failures: Vec<(u32, u32, SiteId)>,
+}
+
+impl Encoder {
+    fn at(&mut self, operand: Operand) -> At {
+        match operand {
+            Operand::Reg(reg) => self.code.allocation.slots[reg as usize],
+            Operand::Const(value) => *self.constants.entry(value).or_insert_with(|| {
+                self.code.constants.push(value);
+                self.code.frame_slots() as At - 1
+            }),
+        }
+    }
+
+    fn transfer(&mut self, arguments: &[At], results: &[At]) -> u32 {
+        self.code.transfers.push(Transfer { arguments: arguments.into(), results: results.into() });
+        self.code.transfers.len() as u32 - 1
+    }
+
+    fn instruction(&mut self, position: usize, inst: &Inst) {
+        let args: Vec<At> = inst.args.iter().map(|&arg| self.at(arg)).collect();
+        let outs: Vec<At> = inst.outs.iter().map(|&out| self.at(out.into())).collect();
+        let [a, b, c] = [0, 1, 2].map(|index| args.get(index).copied().unwrap_or(0));
+        let (to, here) = (outs.first().copied().unwrap_or(0), self.code.steps.len() as u32);
+        let step = match inst.op {
+            Op::Copy | Op::Changed { .. } => Step::Copy(to, a),
+            Op::Unary(operation) => Step::Unary(operation, to, a),
+            Op::Binary(Binary::Add) => Step::Add(to, a, b),
+            Op::Binary(Binary::Subtract) => Step::Subtract(to, a, b),
+            Op::Binary(Binary::And) => Step::And(to, a, b),
+            Op::Binary(operation) => Step::Binary(operation, to, a, b),
+            Op::Checked(BinaryOp::Add, _) => Step::CheckedAdd(to, a, b),
+            Op::Checked(BinaryOp::Subtract, _) => Step::CheckedSubtract(to, a, b),
+            Op::Checked(BinaryOp::Multiply, _) => Step::CheckedMultiply(to, a, b),
+            Op::Checked(operator, _) => Step::Checked(operator, to, a, b),
+            Op::Compare(test) => Step::Compare(test, to, a, b),
+            Op::Select => Step::Select(to, a, b, c),
+            Op::Cell => Step::Cell(to, a, b, c),
+            Op::Size(Size::Len) => Step::Len(to, a),
+            Op::Size(Size::Height) => Step::Height(to, a),
+            Op::Size(Size::Width) => Step::Width(to, a),
+            Op::IsShared => Step::IsShared(to, a),
+            Op::RingPlace => Step::RingPlace(to, a, b),
+            Op::Load(field) if field.stride == 1 => Step::Load(to, a, b),
+            Op::Store(field) if field.stride == 1 => Step::Store(a, b, c),
+            Op::Load(field) => Step::LoadPart(to, a, b, field.stride as u16, field.offset as u16),
+            Op::Store(field) => Step::StorePart(a, b, c, field.stride as u16, field.offset as u16),
+            Op::GetGlobal(slot) => Step::GetGlobal(to, slot),
+            Op::SetGlobal(slot) => Step::SetGlobal(slot, a),
+            Op::GetConstant(number) => Step::GetConstant(to, number),
+            Op::NewList(item, _) => Step::NewList(to, a, b, item),
+            Op::Reshape(_) => Step::Reshape(to, a, b, c),
+            Op::Retain => Step::Retain(a),
+            Op::Release => Step::Release(a),
+            Op::Unshare(_) => Step::Unshare(to, a),
+            Op::Append(_) => Step::Append(to, a),
+            Op::DropLast => Step::DropLast(a),
+            Op::DropFirst(stride) => Step::DropFirst(a, stride),
+            Op::TurnTo => Step::TurnTo(a, b),
+            Op::Native(number, _) => Step::Native(number, self.transfer(&args, &outs)),
+            Op::Call(number, _) => Step::Call(number, self.transfer(&args, &outs)),
+            Op::Return => Step::Return(self.transfer(&args, &[])),
+            Op::Fail(_) => Step::Fail(self.transfer(&args, &[])),
+            Op::Jump(label) => Step::Jump(label),
+            Op::Branch(test, label) => branch(test, a, b, label),
+            Op::Check(test, site) => {
+                let (label, transfer) =
+                    (self.code.labels.len() as u32, self.transfer(&args[2..], &[]));
+                self.code.labels.push(0);
+                self.failures.push((label, transfer, site));
+                branch(test.negated(), a, b, label)
+            }
+            Op::LoopEnd(_) => {
+                let (number, start) = self.open_loops.pop().unwrap_or_default();
+                Step::Repeat(number, start)
+            }
+            Op::LoopStart => {
+                self.open_loops.push((self.code.loops.len() as u32, here));
+                return self.code.loops.push(position);
+            }
+            Op::Label(label) => return self.code.labels[label as usize] = here,
+            Op::Assume(_) => return,
+        };
+        self.code.steps.push(step);
+        self.code.sites.push(inst.op.site().unwrap_or(0));
+    }
+
+    fn finish(self) -> Bytecode {
+        let mut code = self.code;
+        for (label, transfer, site) in self.failures {
+            code.labels[label as usize] = code.steps.len() as u32;
+            code.steps.push(Step::Fail(transfer));
+            code.sites.push(site);
+        }
+        for step in &mut code.steps {
+            use Step::{IfBelow, IfEqual, IfLess, IfLessOrEqual, IfNotBelow, IfNotEqual, Jump};
+            if let Jump(to)
+            | IfEqual(.., to)
+            | IfNotEqual(.., to)
+            | IfLess(.., to)
+            | IfLessOrEqual(.., to)
+            | IfBelow(.., to)
+            | IfNotBelow(.., to) = step
+            {
+                *to = code.labels[*to as usize];
+            }
+        }
+        code
+    }
+}
+
+fn branch(test: Test, a: At, b: At, label: u32) -> Step {
+    match test {
+        Test::Equal => Step::IfEqual(a, b, label),
+        Test::NotEqual => Step::IfNotEqual(a, b, label),
+        Test::Less => Step::IfLess(a, b, label),
+        Test::LessOrEqual => Step::IfLessOrEqual(a, b, label),
+        Test::Greater => Step::IfLess(b, a, label),
+        Test::GreaterOrEqual => Step::IfLessOrEqual(b, a, label),
+        Test::Below => Step::IfBelow(a, b, label),
+        Test::NotBelow => Step::IfNotBelow(a, b, label),
+    }
+}

@@ -1,0 +1,175 @@
+//! What the IR's operations on ints compute: for the interpreter and for constant folding alike.
+
+use super::Op;
+use crate::runtime::layout::{COLUMN_STEPS, ROW_STEPS, Slot};
+use crate::syntax::ast::{BinaryOp, Comparison};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Unary {
+    RowStep,
+    ColumnStep,
+    Popcount,
+    /// Wraps for the lowest int.
+    Abs,
+}
+
+impl Unary {
+    #[inline]
+    pub fn apply(self, a: Slot) -> Slot {
+        match self {
+            Self::RowStep => ROW_STEPS[a as usize & 7],
+            Self::ColumnStep => COLUMN_STEPS[a as usize & 7],
+            Self::Popcount => a.count_ones().into(),
+            Self::Abs => a.wrapping_abs(),
+        }
+    }
+}
+
+/// These wrap and never fail. A divisor is positive, and a shift count from 0 to 63.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Min,
+    Max,
+    FloorDivide,
+    FloorRemainder,
+    UnsignedDivide,
+}
+
+impl Binary {
+    #[inline]
+    pub fn apply(self, a: Slot, b: Slot) -> Slot {
+        match self {
+            Self::Add => a.wrapping_add(b),
+            Self::Subtract => a.wrapping_sub(b),
+            Self::Multiply => a.wrapping_mul(b),
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::ShiftLeft => a.wrapping_shl(b as u32),
+            Self::ShiftRight => a.wrapping_shr(b as u32),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::FloorDivide => a.checked_div_euclid(b).unwrap_or(0),
+            Self::FloorRemainder => a.checked_rem_euclid(b).unwrap_or(0),
+            Self::UnsignedDivide => (a as u64).checked_div(b as u64).unwrap_or(0) as Slot,
+        }
+    }
+
+    pub fn divides(self) -> bool {
+        matches!(self, Self::FloorDivide | Self::FloorRemainder | Self::UnsignedDivide)
+    }
+
+    pub fn commutes(self) -> bool {
+        matches!(
+            self,
+            Self::Add | Self::Multiply | Self::And | Self::Or | Self::Xor | Self::Min | Self::Max
+        )
+    }
+}
+
+/// The language's operators on ints; nothing where the program must stop.
+#[inline]
+pub(crate) fn checked(operator: BinaryOp, a: Slot, b: Slot) -> Option<Slot> {
+    let rounds_down = |remainder: Slot| remainder != 0 && (remainder < 0) != (b < 0);
+    match operator {
+        BinaryOp::Add => a.checked_add(b),
+        BinaryOp::Subtract => a.checked_sub(b),
+        BinaryOp::Multiply => a.checked_mul(b),
+        BinaryOp::Divide => {
+            a.checked_div(b).map(|quotient| quotient - Slot::from(rounds_down(a % b)))
+        }
+        BinaryOp::Remainder => (b != 0)
+            .then(|| a.wrapping_rem(b))
+            .map(|rest| if rounds_down(rest) { rest + b } else { rest }),
+        // Past 64 only -1, 0 and 1 have a power that fits, and only the parity matters.
+        BinaryOp::Power => a.checked_pow(u32::try_from(if b > 64 { 64 + b % 2 } else { b }).ok()?),
+        BinaryOp::ShiftLeft => {
+            (0..64).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a)
+        }
+        BinaryOp::ShiftRight => (0..64).contains(&b).then(|| a >> b),
+        BinaryOp::BitAnd => Some(a & b),
+        BinaryOp::BitOr => Some(a | b),
+        BinaryOp::BitXor => Some(a ^ b),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Test {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    /// Less, without sign. With a size on the right it is a whole bounds check.
+    Below,
+    NotBelow,
+}
+
+impl Test {
+    #[inline]
+    pub fn holds(self, a: Slot, b: Slot) -> bool {
+        match self {
+            Self::Equal => a == b,
+            Self::NotEqual => a != b,
+            Self::Less => a < b,
+            Self::LessOrEqual => a <= b,
+            Self::Greater => a > b,
+            Self::GreaterOrEqual => a >= b,
+            Self::Below => (a as u64) < b as u64,
+            Self::NotBelow => a as u64 >= b as u64,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+            Self::Below => Self::NotBelow,
+            Self::NotBelow => Self::Below,
+        }
+    }
+
+    /// Itself if `wanted`, else its opposite.
+    pub fn is(self, wanted: bool) -> Self {
+        if wanted { self } else { self.negated() }
+    }
+}
+
+impl From<Comparison> for Test {
+    fn from(comparison: Comparison) -> Self {
+        match comparison {
+            Comparison::Equal => Self::Equal,
+            Comparison::NotEqual => Self::NotEqual,
+            Comparison::Less => Self::Less,
+            Comparison::LessOrEqual => Self::LessOrEqual,
+            Comparison::Greater => Self::Greater,
+            Comparison::GreaterOrEqual => Self::GreaterOrEqual,
+        }
+    }
+}
+
+/// The result of an operation on constants, if it has one.
+pub(crate) fn fold(op: Op, arguments: &[super::Operand]) -> Option<Slot> {
+    let argument = |index: usize| arguments.get(index)?.constant();
+    match op {
+        Op::Unary(operation) => Some(operation.apply(argument(0)?)),
+        Op::Binary(operation) => Some(operation.apply(argument(0)?, argument(1)?)),
+        Op::Checked(operator, _) => checked(operator, argument(0)?, argument(1)?),
+        Op::Compare(test) => Some(test.holds(argument(0)?, argument(1)?).into()),
+        Op::Cell => Some(argument(0)?.wrapping_mul(argument(1)?).wrapping_add(argument(2)?)),
+        _ => None,
+    }
+}

@@ -1,0 +1,51 @@
+//! The places where a run can stop, and what to say there.
+
+use std::rc::Rc;
+
+use crate::runtime::layout::LayoutId;
+use crate::source::Span;
+use crate::syntax::ast::BinaryOp;
+
+pub(crate) type SiteId = u32;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Site {
+    /// Always in the program: inside a built-in, it is the call.
+    pub span: Span,
+    /// The calls of inlined functions that lead here, innermost first.
+    pub inlined: Option<Rc<InlinedCall>>,
+    pub problem: Problem,
+}
+
+#[derive(Debug)]
+pub(crate) struct InlinedCall {
+    pub name: String,
+    pub span: Span,
+    pub outer: Option<Rc<InlinedCall>>,
+}
+
+/// Each comes with the values that are named here.
+#[derive(Clone, Debug)]
+pub(crate) enum Problem {
+    /// Whatever fault the runtime reports.
+    Reported,
+    /// The same, at a call of this function.
+    Call(String),
+    /// Both operands.
+    Arithmetic(BinaryOp),
+    /// The index and the length of a "list", "str" or "ring".
+    Index(&'static str),
+    /// The index and the size along a grid's "row" or "column".
+    Axis(&'static str),
+    /// The values of its holes.
+    Message { code: &'static str, text: Vec<Fragment>, help: Option<String> },
+    /// A failed `require` or `assert`, with its str if it has one.
+    Claim { blames_input: bool },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Fragment {
+    Text(String),
+    /// A value, as a program would write it.
+    Hole(LayoutId),
+}

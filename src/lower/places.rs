@@ -1,0 +1,553 @@
+//! Chains of fields and indexes: reading along one, and changing what it leads to.
+
+use super::Lowerer;
+use super::code::{ONE, ZERO, message, operands};
+use super::frames::Binding;
+use super::ownership::{Target, Threats, Value};
+use super::selections::Selector;
+use crate::check::tree::{Access, Expr, ExprKind, VariableId};
+use crate::check::types::{Container, Kind, Type};
+use crate::ir::site::Problem;
+use crate::ir::{Binary, Op, Operand, Operands, Reg, Regs, Size, Test};
+use crate::runtime::natives::Native;
+use crate::source::Span;
+
+/// For each of `dirs4`, its number and the number of the face toward it.
+const SIDE_FACES: [(i64, usize); 4] = [(0, 1), (2, 2), (4, 4), (6, 3)];
+
+/// A chain from a variable, with its indexes evaluated.
+pub(super) struct Path<'a> {
+    pub root: VariableId,
+    pub span: Span,
+    pub steps: Vec<Step<'a>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Step<'a> {
+    pub index: Index<'a>,
+    /// The type that the step leads to.
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(super) enum Index<'a> {
+    Part(usize),
+    Item(Value),
+    Stored(Operand),
+    First,
+    Last,
+    Selection(Selector<'a>),
+}
+
+/// Slots that can be written: everything around them is unshared.
+#[derive(Clone)]
+pub(super) enum Location {
+    Registers(Regs),
+    Global(usize),
+    Item { collection: Operand, place: Operand, stride: u32, offset: usize },
+}
+
+/// What a dict key that is not there means at the end of a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnMissing {
+    Fail,
+    StartEmpty,
+}
+
+pub(super) type Change<'a, 'c> = &'c mut dyn FnMut(&mut Lowerer<'a>, &Location);
+
+/// The expression that a chain starts from, and its accesses from there on.
+pub(super) fn chain(mut expr: &Expr) -> (&Expr, Vec<&Expr>) {
+    let mut accesses = Vec::new();
+    loop {
+        match &expr.kind {
+            ExprKind::Each(inner) => expr = inner,
+            ExprKind::Access(base, _) => {
+                accesses.insert(0, expr);
+                expr = base;
+            }
+            _ => return (expr, accesses),
+        }
+    }
+}
+
+fn access_of(expr: &Expr) -> &Access {
+    if let ExprKind::Access(_, access) = &expr.kind {
+        access
+    } else {
+        unreachable!("not an access")
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// Evaluates the indexes of a chain from a variable, before the code in `threats` runs.
+    pub(super) fn path(
+        &mut self,
+        expr: &'a Expr,
+        threats: &Threats<'a>,
+        is_changed: bool,
+    ) -> Path<'a> {
+        let (base, accesses) = chain(expr);
+        let ExprKind::Variable(root) = base.kind else { unreachable!("not a place") };
+        let own = Threats {
+            code: Vec::new(),
+            variables: is_changed.then_some(root).into_iter().collect(),
+        };
+        let steps = accesses.iter().enumerate().map(|(i, access)| {
+            let later =
+                Threats::of(accesses[i + 1..].iter().flat_map(|it| access_of(it).indexes()));
+            self.step(access, &later.and(threats), &own)
+        });
+        Path { root, span: base.span, steps: steps.collect() }
+    }
+
+    pub(super) fn step(
+        &mut self,
+        expr: &'a Expr,
+        before: &Threats<'a>,
+        during: &Threats<'a>,
+    ) -> Step<'a> {
+        let index = match access_of(expr) {
+            Access::Part(index) => Index::Part(*index),
+            Access::Item(key) => {
+                let key = self.value(key);
+                Index::Item(self.pin(key, &before.and(during)).lasting())
+            }
+            Access::Stored(index) => Index::Stored(self.scalar(index)),
+            Access::First => Index::First,
+            Access::Last => Index::Last,
+            access => Index::Selection(self.selector(access, before, during, expr.span)),
+        };
+        Step { index, ty: expr.ty, span: expr.span }
+    }
+
+    pub(super) fn read_access(&mut self, expr: &'a Expr, miss: Option<Target>) -> Value {
+        let (base, accesses) = chain(expr);
+        if matches!(base.kind, ExprKind::Variable(_)) {
+            let path = self.path(expr, &Threats::default(), false);
+            return self.read_path(&path, miss);
+        }
+        let mut value = self.covered_value(base, miss);
+        for access in accesses {
+            value = self.pin(value, &Threats::of(access_of(access).indexes()));
+            let step = self.step(access, &Threats::default(), &Threats::default());
+            value = self.read_step(value, &step, miss);
+        }
+        value
+    }
+
+    pub(super) fn read_path(&mut self, path: &Path<'a>, miss: Option<Target>) -> Value {
+        let (start, steps) = match (self.binding(path.root).cloned(), &path.steps[..]) {
+            (
+                Some(Binding::Sequence(sequence)),
+                [Step { index: Index::Stored(index), ty, .. }, rest @ ..],
+            ) => (self.nth(&sequence, *index, *ty), rest),
+            (
+                Some(Binding::Sequence(sequence)),
+                [Step { index: Index::Item(index), ty, span }, rest @ ..],
+            ) => {
+                let len = self.length(&sequence, *span);
+                self.require_below(index.slot(), len, Problem::Index("list"), miss, *span);
+                (self.nth(&sequence, index.slot(), *ty), rest)
+            }
+            (_, steps) => (self.variable(path.root, path.span), steps),
+        };
+        steps.iter().fold(start, |value, step| self.read_step(value, step, miss))
+    }
+
+    pub(super) fn read_step(
+        &mut self,
+        base: Value,
+        step: &Step<'a>,
+        miss: Option<Target>,
+    ) -> Value {
+        match &step.index {
+            Index::Part(index) => {
+                let (slots, ty) = self.part(base.ty, *index);
+                base.inner(base.slots[slots].iter().copied(), ty)
+            }
+            Index::Item(side) if self.is(base.ty, Container::Die) => {
+                let face = self.side_face(&base.slots, side.slot(), step);
+                base.inner(face, step.ty)
+            }
+            Index::Selection(selector) => self.gather(&base, selector, step.ty, miss),
+            _ => {
+                let (place, offset) = self.find_place(&base, step, miss);
+                let (stride, slots) = (self.stride(base.ty), self.slots(step.ty));
+                base.inner(
+                    self.code.load(base.slot(), place, stride, offset..offset + slots),
+                    step.ty,
+                )
+            }
+        }
+    }
+
+    fn side_face(&mut self, die: &[Operand], side: Operand, step: &Step<'a>) -> Operands {
+        let is_diagonal = self.code.binary(Binary::And, side, ONE);
+        let problem = message(
+            "run::argument",
+            "a die has no face toward {}",
+            &[self.layout(Type::DIR)],
+            Some("the dir must be one of `dirs4`"),
+        );
+        self.check((Test::Equal, is_diagonal, ZERO), step.span, problem, &[side]);
+        let size = die.len() / 6;
+        self.choose(side, SIDE_FACES.iter().map(|&(dir, face)| (dir, &die[face * size..][..size])))
+    }
+
+    /// Where a collection stores the item that a step leads to, and at which of its slots.
+    fn find_place(
+        &mut self,
+        base: &Value,
+        step: &Step<'a>,
+        miss: Option<Target>,
+    ) -> (Operand, usize) {
+        let index = match &step.index {
+            Index::Item(key) if let Kind::Dict(..) = self.kind(base.ty) => {
+                let place = self.native(
+                    Native::Find,
+                    &[&base.slots[..], &key.slots].concat(),
+                    1,
+                    step.span,
+                )[0];
+                let help = "say what to do then with `?? ...`, or test `key in d` first";
+                let problem = message(
+                    "run::not_found",
+                    "the dict has no key {}",
+                    &[self.layout(key.ty)],
+                    Some(help),
+                );
+                self.require(
+                    (Test::GreaterOrEqual, place, ZERO),
+                    problem,
+                    &key.slots,
+                    miss,
+                    step.span,
+                );
+                return (place, key.slots.len());
+            }
+            Index::Item(key) => return (self.checked_place(base, &key.slots, miss, step.span), 0),
+            Index::Stored(index) => *index,
+            end => {
+                let len = self.code.size(Size::Len, base.slot());
+                let which = if matches!(end, Index::First) { "first" } else { "last" };
+                let problem = message(
+                    "run::not_found",
+                    &format!("there is no {which} item: it is empty"),
+                    &[],
+                    None,
+                );
+                self.require((Test::Greater, len, ZERO), problem, &[], miss, step.span);
+                if matches!(end, Index::First) {
+                    ZERO
+                } else {
+                    self.code.binary(Binary::Subtract, len, ONE)
+                }
+            }
+        };
+        (self.stored_place(base, index), 0)
+    }
+
+    /// The place of a list's, ring's or str's item by its index, or of a grid's by its position.
+    pub(super) fn checked_place(
+        &mut self,
+        base: &Value,
+        key: &[Operand],
+        miss: Option<Target>,
+        span: Span,
+    ) -> Operand {
+        if let &[row, column] = key {
+            let (height, width) = (
+                self.code.size(Size::Height, base.slot()),
+                self.code.size(Size::Width, base.slot()),
+            );
+            self.require_below(row, height, Problem::Axis("row"), miss, span);
+            self.require_below(column, width, Problem::Axis("column"), miss, span);
+            return self.code.compute(Op::Cell, &[row, width, column]);
+        }
+        let len = self.code.size(Size::Len, base.slot());
+        if !self.is(base.ty, Container::Ring) {
+            self.require_below(key[0], len, self.index_problem(base.ty), miss, span);
+            return key[0];
+        }
+        let (index, inside) = (self.code.variable(key[0]), self.code.label());
+        self.code.branch(Test::Below, key[0], len, inside);
+        self.require(
+            (Test::Greater, len, ZERO),
+            Problem::Index("ring"),
+            &[key[0], len],
+            miss,
+            span,
+        );
+        self.code.emit(Op::Binary(Binary::FloorRemainder), &[index], &[key[0], len]);
+        self.code.place(inside);
+        self.stored_place(base, index.into())
+    }
+
+    pub(super) fn index_problem(&self, collection: Type) -> Problem {
+        Problem::Index(if self.kind(collection) == Kind::Str { "str" } else { "list" })
+    }
+
+    pub(super) fn require_below(
+        &mut self,
+        index: Operand,
+        size: Operand,
+        problem: Problem,
+        miss: Option<Target>,
+        span: Span,
+    ) {
+        self.require((Test::Below, index, size), problem, &[index, size], miss, span);
+    }
+
+    /// A look-up that finds nothing unless the test holds.
+    fn require(
+        &mut self,
+        test: (Test, Operand, Operand),
+        problem: Problem,
+        values: &[Operand],
+        miss: Option<Target>,
+        span: Span,
+    ) {
+        match miss {
+            Some(miss) => self.jump_if(test.0.negated(), test.1, test.2, miss),
+            None => self.check(test, span, problem, values),
+        }
+    }
+
+    fn stored_place(&mut self, collection: &Value, index: Operand) -> Operand {
+        if self.is(collection.ty, Container::Ring) {
+            self.code.compute(Op::RingPlace, &[collection.slot(), index])
+        } else {
+            index
+        }
+    }
+
+    /// The item with an index that is in range; of a dict, as much of the entry as `ty` takes.
+    pub(super) fn stored_item(&mut self, collection: &Value, index: Operand, ty: Type) -> Value {
+        let place = self.stored_place(collection, index);
+        self.item_at(collection, place, ty)
+    }
+
+    pub(super) fn item_at(&mut self, collection: &Value, place: Operand, ty: Type) -> Value {
+        let (stride, slots) = (self.stride(collection.ty), self.slots(ty));
+        collection.inner(self.code.load(collection.slot(), place, stride, 0..slots), ty)
+    }
+
+    pub(super) fn load(&mut self, location: &Location, ty: Type) -> Operands {
+        let slots = self.slots(ty);
+        match *location {
+            Location::Registers(ref regs) => operands(&self.code.variables(&operands(regs))),
+            Location::Global(first) => (first..first + slots)
+                .map(|slot| self.code.compute(Op::GetGlobal(slot as u32), &[]))
+                .collect(),
+            Location::Item { collection, place, stride, offset } => {
+                self.code.load(collection, place, stride, offset..offset + slots)
+            }
+        }
+    }
+
+    pub(super) fn store(&mut self, location: &Location, slots: &[Operand]) {
+        match *location {
+            Location::Registers(ref regs) => self.code.copy_all(regs, slots),
+            Location::Global(first) => (first as u32..)
+                .zip(slots)
+                .for_each(|(slot, &value)| self.code.emit(Op::SetGlobal(slot), &[], &[value])),
+            Location::Item { collection, place, stride, offset } => {
+                self.code.store(collection, place, stride, offset, slots)
+            }
+        }
+    }
+
+    /// Stores owned slots, and releases what was there.
+    pub(super) fn replace(&mut self, location: &Location, slots: &[Operand], ty: Type) {
+        if self.has_handles(ty) {
+            let old = self.load(location, ty);
+            self.release(&old, ty);
+        }
+        self.store(location, slots);
+    }
+
+    /// The register of the collection at a location, which is unshared from here on.
+    pub(super) fn open(&mut self, location: &Location, ty: Type, span: Span) -> Reg {
+        if let Location::Registers(regs) = location {
+            self.unshare(regs[0], span);
+            return regs[0];
+        }
+        let handle = self.load(location, ty)[0];
+        let collection = self.code.variable(handle);
+        self.unshare(collection, span);
+        self.store(location, &[collection.into()]);
+        collection
+    }
+
+    /// Lowers `change` on the location that a path leads to.
+    pub(super) fn change(
+        &mut self,
+        path: &Path<'a>,
+        on_missing: OnMissing,
+        miss: Option<Target>,
+        change: Change<'a, '_>,
+    ) {
+        self.change_along(path.root, &path.steps, on_missing, miss, change);
+    }
+
+    pub(super) fn change_along(
+        &mut self,
+        root: VariableId,
+        steps: &[Step<'a>],
+        on_missing: OnMissing,
+        miss: Option<Target>,
+        change: Change<'a, '_>,
+    ) {
+        let Some((step, outer)) = steps.split_last() else {
+            let location = self.variable_location(root);
+            return change(self, &location);
+        };
+        let base = self.type_at(root, outer);
+        self.change_along(root, outer, OnMissing::Fail, miss, &mut |this, location| match &step
+            .index
+        {
+            Index::Part(index) => {
+                let (slots, _) = this.part(base, *index);
+                change(this, &location.narrowed(slots));
+            }
+            Index::Item(side) if this.is(base, Container::Die) => {
+                this.change_face(location, base, side.slot(), step, change)
+            }
+            Index::Selection(selector) => {
+                this.change_selection(location, base, selector, step.ty, miss, change)
+            }
+            Index::Item(key)
+                if on_missing == OnMissing::StartEmpty
+                    && matches!(this.kind(base), Kind::Dict(..)) =>
+            {
+                let (entry, is_new) = this.dict_entry(location, base, key, step.span);
+                let known = this.code.label();
+                this.code.branch(Test::Equal, is_new, ZERO, known);
+                let empty = this.blank(step.ty, step.span);
+                this.store(&entry, &empty);
+                this.code.place(known);
+                change(this, &entry);
+            }
+            _ => {
+                let collection = Operand::Reg(this.open(location, base, step.span));
+                let (place, offset) =
+                    this.find_place(&Value::borrowed([collection], base), step, miss);
+                let stride = this.stride(base);
+                change(this, &Location::Item { collection, place, stride, offset });
+            }
+        });
+    }
+
+    pub(super) fn type_at(&self, root: VariableId, steps: &[Step<'a>]) -> Type {
+        steps.last().map_or(self.program.variables[root].ty, |step| step.ty)
+    }
+
+    fn change_face(
+        &mut self,
+        location: &Location,
+        die: Type,
+        side: Operand,
+        step: &Step<'a>,
+        change: Change<'a, '_>,
+    ) {
+        let mut faces = self.load(location, die);
+        let face = self.side_face(&faces, side, step);
+        let face = self.code.variables(&face);
+        let mut write_back = |this: &mut Self| {
+            for (dir, number) in SIDE_FACES {
+                let is_side =
+                    this.code.compute(Op::Compare(Test::Equal), &[side, Operand::Const(dir)]);
+                for (slot, &new) in faces[number * face.len()..].iter_mut().zip(&face) {
+                    *slot = this.code.compute(Op::Select, &[is_side, new.into(), *slot]);
+                }
+            }
+            this.store(location, &faces);
+        };
+        // A look-up further along may find nothing after it has unshared the face.
+        let start = self.code.insts.len();
+        write_back(self);
+        let cleanup = self.code.insts.split_off(start);
+        self.scope(|this| {
+            this.cleanups.push(cleanup);
+            change(this, &Location::Registers(face.clone()));
+        });
+    }
+
+    /// The location of a key's value, and whether the key was added just now.
+    fn dict_entry(
+        &mut self,
+        location: &Location,
+        dict: Type,
+        key: &Value,
+        span: Span,
+    ) -> (Location, Operand) {
+        let table = self.open(location, dict, span);
+        let found =
+            self.native(Native::FindOrAdd, &[&[table.into()], &key.slots[..]].concat(), 2, span);
+        self.code.changed(table, false);
+        self.store(location, &[table.into()]);
+        (
+            Location::Item {
+                collection: table.into(),
+                place: found[0],
+                stride: self.stride(dict),
+                offset: key.slots.len(),
+            },
+            found[1],
+        )
+    }
+
+    /// Stores owned slots at the end of a path.
+    pub(super) fn assign(&mut self, path: &Path<'a>, slots: &[Operand], ty: Type) {
+        let outer = &path.steps[..path.steps.len().saturating_sub(1)];
+        let base = self.type_at(path.root, outer);
+        match path.steps.last() {
+            Some(Step { index: Index::Item(key), span, .. })
+                if matches!(self.kind(base), Kind::Dict(..)) =>
+            {
+                self.change_along(
+                    path.root,
+                    outer,
+                    OnMissing::Fail,
+                    None,
+                    &mut |this, location| {
+                        let (entry, is_new) = this.dict_entry(location, base, key, *span);
+                        let vacant = this.code.label();
+                        this.code.branch(Test::NotEqual, is_new, ZERO, vacant);
+                        let old = this.load(&entry, ty);
+                        this.release(&old, ty);
+                        this.code.place(vacant);
+                        this.store(&entry, slots);
+                    },
+                );
+            }
+            Some(Step { index: Index::Selection(selector), .. }) => {
+                let values = self.temporary(slots.iter().copied(), ty);
+                self.change_along(
+                    path.root,
+                    outer,
+                    OnMissing::Fail,
+                    None,
+                    &mut |this, location| this.assign_selection(location, base, selector, &values),
+                );
+            }
+            _ => self.change(path, OnMissing::Fail, None, &mut |this, location| {
+                this.replace(location, slots, ty)
+            }),
+        }
+    }
+}
+
+impl Location {
+    fn narrowed(&self, slots: std::ops::Range<usize>) -> Self {
+        match *self {
+            Self::Registers(ref regs) => Self::Registers(regs[slots].into()),
+            Self::Global(first) => Self::Global(first + slots.start),
+            Self::Item { collection, place, stride, offset } => {
+                Self::Item { collection, place, stride, offset: offset + slots.start }
+            }
+        }
+    }
+}

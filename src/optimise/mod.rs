@@ -1,0 +1,27 @@
+//! Passes over the IR that serve both engines. None changes what a program does or where it fails.
+
+mod hoist;
+mod intervals;
+mod knowledge;
+mod numbering;
+mod simplify;
+mod tidy;
+
+use crate::ir::{Op, Program};
+
+pub(crate) fn optimise(program: &mut Program) {
+    for function in &mut program.functions {
+        // The second round sees the sizes that the first moved out of loops.
+        for _ in 0..2 {
+            tidy::straighten_jumps(function);
+            numbering::number_values(function, &program.natives);
+            tidy::remove_unused(function);
+            hoist::hoist_invariants(function);
+        }
+        numbering::number_values(function, &program.natives);
+        function.code.retain(|inst| !matches!(inst.op, Op::Assume(_)));
+        tidy::remove_unused(function);
+        tidy::merge_copies(function);
+        tidy::straighten_jumps(function);
+    }
+}
