@@ -25,6 +25,7 @@ mod lower;
 mod optimise;
 mod runtime;
 mod source;
+mod stress;
 mod syntax;
 mod text;
 

@@ -21,6 +21,7 @@ impl Exit {
     pub const FAILED: Self = Self(1);
     pub const USAGE: Self = Self(2);
     pub const NOT_RUN: Self = Self(3);
+    pub const BAD_INPUT: Self = Self(4);
     pub const CTRL_C: Self = Self(130);
 }
 

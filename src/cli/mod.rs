@@ -4,10 +4,14 @@ mod catalogue;
 mod check;
 mod console;
 mod doc;
+mod generate;
 mod interrupts;
+mod judging;
 mod options;
 mod program;
 mod run;
+mod stress;
+mod test;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -39,6 +43,12 @@ enum Command {
     Run(run::Arguments),
     /// Report errors and warnings without running
     Check(check::Arguments),
+    /// Run a program, or any other solution, on a folder of cases
+    Test(test::Arguments),
+    /// Print one valid input for a program
+    Gen(generate::Arguments),
+    /// Find and shrink an input on which a solution disagrees with a program
+    Stress(stress::Arguments),
     /// List the bundled programs
     List,
     /// Print a bundled program, its example input or its generator
@@ -65,6 +75,9 @@ fn execute(command: Command, console: Console) -> Result<(), Exit> {
     match command {
         Command::Run(arguments) => run::run(&arguments, console),
         Command::Check(arguments) => check::check(&arguments, console),
+        Command::Test(arguments) => test::test(&arguments, console),
+        Command::Gen(arguments) => generate::generate(&arguments, console),
+        Command::Stress(arguments) => stress::stress(&arguments, console),
         Command::List => catalogue::list(console),
         Command::Source(arguments) => catalogue::source(&arguments, console),
         Command::Doc(arguments) => doc::doc(&arguments, console),

@@ -23,9 +23,12 @@ pub(super) struct ProgramText {
 }
 
 pub(super) fn cannot_open(path: &Path, error: &io::Error) -> Diagnostic {
-    let reason = error.to_string().to_lowercase();
-    let reason = reason.split(" (os error").next().unwrap_or_default();
-    Diagnostic::error("usage::file", format!("cannot open {}: {reason}", path.display()))
+    Diagnostic::error("usage::file", format!("cannot open {}: {}", path.display(), reason(error)))
+}
+
+/// The system's words for an error, in the style of a diagnostic.
+pub(super) fn reason(error: &io::Error) -> String {
+    error.to_string().to_lowercase().split(" (os error").next().unwrap_or_default().to_owned()
 }
 
 pub(super) fn bundled_help(name: &str) -> String {

@@ -7,7 +7,7 @@ mod snippet;
 mod tests;
 mod wording;
 
-pub(crate) use self::wording::{shorten, suggest};
+pub(crate) use self::wording::{counted, shorten, suggest};
 use crate::source::Span;
 
 /// How many independent errors are reported together.

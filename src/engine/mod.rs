@@ -173,7 +173,7 @@ impl Machine {
     /// over becomes one of the input's warnings.
     pub fn run_to_end(&mut self, runtime: &mut Runtime) -> Result<Ending, Box<Failure>> {
         let outcome = self.run(runtime);
-        let Runtime { heap, input, output, choices, .. } = runtime;
+        let Runtime { heap, input, output, .. } = runtime;
         // So every test that runs a program is a test for leaks too.
         debug_assert!(
             heap.live == 0 || !matches!(outcome, Ok(Ending::Reached(_))),
@@ -181,7 +181,7 @@ impl Machine {
             heap.live
         );
         let written = match outcome {
-            Ok(Ending::Reached(_)) => input.finish(ReadContext { heap, output, choices }),
+            Ok(Ending::Reached(_)) => input.finish(ReadContext { heap, output }),
             _ => output.flush(),
         };
         let ending = outcome?;

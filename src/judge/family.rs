@@ -3,7 +3,8 @@
 use std::io;
 use std::process::{Child, Command};
 
-pub(super) use self::platform::{describe, is_told_to_end};
+pub(super) use self::platform::describe;
+pub(crate) use self::platform::is_told_to_end;
 
 /// Dropping it ends the command and its descendants.
 pub(super) struct Family {

@@ -3,12 +3,19 @@
 mod compare;
 mod family;
 mod process;
+mod runner;
 
 use std::fmt;
 use std::time::Duration;
 
-pub(crate) use self::compare::{Difference, Strictness, first_difference, shown_text};
+use self::compare::{Difference, first_difference};
+pub(crate) use self::compare::{Strictness, shown_text};
+pub(crate) use self::family::is_told_to_end;
 pub(crate) use self::process::{Ending, Solution};
+pub(crate) use self::runner::{IsCancelled, Ran, Runner};
+
+/// For each case, unless `--time-limit` says otherwise.
+pub(crate) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// How a solution did on one input.
 #[derive(Clone, Debug)]
@@ -38,6 +45,15 @@ impl Attempt {
             }
             Ending::Failed(failure) => Some(failure.clone()),
             Ending::Cancelled => None,
+        }
+    }
+
+    /// The lines that explain a failure, each with its end.
+    pub fn details(&self, failure: &Failure) -> String {
+        match failure {
+            Failure::WrongAnswer(difference) => difference.to_string(),
+            _ if self.errors.is_empty() => String::new(),
+            _ => format!("its standard error ends with:\n{}", shown_text(&self.errors)),
         }
     }
 }

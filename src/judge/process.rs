@@ -9,10 +9,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::family::{self, Family};
-use super::{Attempt, Failure};
+use super::{Attempt, Failure, IsCancelled};
 
-const ERROR_BYTES_KEPT: usize = 2000;
-const ERROR_LINES_KEPT: usize = 10;
+const ERROR_BYTES_KEPT: usize = 4000;
+const ERROR_LINES_KEPT: usize = 20;
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 /// How long to wait for a pipe that a process beyond our reach may be holding open.
@@ -37,7 +37,7 @@ impl Solution {
         &self,
         input: &str,
         output_limit: usize,
-        is_cancelled: &dyn Fn() -> bool,
+        is_cancelled: IsCancelled,
     ) -> io::Result<Attempt> {
         let mut file = tempfile::tempfile().map_err(|error| {
             io::Error::other(format!("there is no temporary file for its input: {error}"))
@@ -52,7 +52,7 @@ impl Solution {
         &self,
         input: File,
         output_limit: usize,
-        is_cancelled: &dyn Fn() -> bool,
+        is_cancelled: IsCancelled,
     ) -> io::Result<Attempt> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -70,7 +70,7 @@ impl Solution {
         let (mut open_pipes, mut pause) = (2, SHORTEST_PAUSE);
         let ending = loop {
             let status = family.head.try_wait()?;
-            if is_cancelled() || family::is_told_to_end() {
+            if is_cancelled() {
                 break Ending::Cancelled;
             } else if let Some(status) = status {
                 let crash = || Ending::Failed(Failure::Crashed(family::describe(status)));

@@ -151,18 +151,15 @@ impl Runtime<'_> {
             }
             Native::Show(layouts) => self.show(layouts, arguments)?,
             Native::Read(plan) => {
-                let context =
-                    ReadContext { heap, output: &mut self.output, choices: &mut self.choices };
+                let context = ReadContext { heap, output: &mut self.output };
                 self.input.read(plan, arguments, results, context)?;
             }
             Native::Reject(plan, condition) => {
-                let context =
-                    ReadContext { heap, output: &mut self.output, choices: &mut self.choices };
+                let context = ReadContext { heap, output: &mut self.output };
                 self.input.reject(plan, *condition, context)?;
             }
             Native::AtEnd => {
-                let context =
-                    ReadContext { heap, output: &mut self.output, choices: &mut self.choices };
+                let context = ReadContext { heap, output: &mut self.output };
                 results[0] = self.input.at_end(context)?.into();
             }
             Native::Exit => return Err(Fault::Exit),

@@ -1,6 +1,8 @@
 //! Running the built `sim` command.
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
+pub mod workspace;
+
 use std::ffi::OsStr;
 use std::fmt;
 use std::path::{Path, PathBuf};

@@ -2,10 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::domain::counted;
 use super::quick::Quick;
 use super::reading::Reading;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, counted};
 use crate::runtime::Fault;
 use crate::runtime::heap::Handle;
 use crate::runtime::layout::{LayoutId, Slot};

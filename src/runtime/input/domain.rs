@@ -1,6 +1,6 @@
 //! What a shape allows once its arguments are known, and how to say that in words.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, counted};
 use crate::runtime::Fault;
 use crate::runtime::heap::Handle;
 use crate::runtime::layout::Slot;
@@ -77,12 +77,6 @@ fn one_of(noun: &str, values: &[Slot], show: impl Fn(Slot) -> String) -> String 
 /// The chars of a str.
 pub(super) fn chars_of<'a>(text: Slot) -> &'a [Slot] {
     Handle::from_slot(text).slots(1)
-}
-
-/// `3 rows`, `1 row`.
-pub(super) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// The values that were computed for one item's shape.

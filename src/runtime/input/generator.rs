@@ -1,5 +1,6 @@
 //! Input that is made up as the program asks for it, and written down on the way.
 
+use super::GIVEN_UP;
 use super::domain::Arguments;
 use super::drawing::Drawing;
 use super::page::{Gap, Mark, Page};
@@ -94,5 +95,5 @@ impl Generator {
 }
 
 pub(super) fn discard(reason: String, place: Span) -> Fault {
-    Fault::Input(Box::new(Diagnostic::error("generate::stuck", reason).label(place, "here")))
+    Fault::Input(Box::new(Diagnostic::error(GIVEN_UP, reason).label(place, "here")))
 }

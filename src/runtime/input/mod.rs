@@ -31,6 +31,8 @@ use super::shape::{ReadPlan, TextPiece};
 use crate::diagnostic::{Diagnostic, InputExcerpt};
 use crate::source::Span;
 
+/// The code of the fault with which generation gives up on an input.
+pub(crate) const GIVEN_UP: &str = "generate::stuck";
 /// No generated input is longer.
 pub(crate) const MAX_GENERATED_BYTES: usize = 64 << 20;
 
@@ -45,7 +47,6 @@ pub(crate) struct ReadContext<'a, 'io> {
     pub heap: &'a mut Heap,
     /// Flushed before any wait for input.
     pub output: &'a mut Output<'io>,
-    pub choices: &'a mut Choices,
 }
 
 /// A place in the input that [`Input::rewind`] can return to.

@@ -1,0 +1,128 @@
+//! `sim gen`, and the set-up that `sim stress` shares with it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::console::{Console, Exit};
+use super::judging::{is_stopped, runner};
+use super::options::RunOptions;
+use super::program::ProgramText;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::judge::shown_text;
+use crate::runtime::choices::Scale;
+use crate::source::Sources;
+use crate::stress::{Lab, Setback};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Arguments {
+    /// A .sim file, or the name of a bundled program
+    pub program: PathBuf,
+    /// A program that prints an input, using `random`
+    #[arg(long = "gen", value_name = "GEN.sim")]
+    generator: Option<PathBuf>,
+    /// How far an open range may reach past its start
+    #[arg(long, value_name = "N", default_value_t = Scale::DEFAULT_SIZE)]
+    pub size: u64,
+    #[command(flatten)]
+    pub options: RunOptions,
+}
+
+/// A program and its generator, both without errors.
+pub(super) struct Programs {
+    pub program: ProgramText,
+    generator: Option<ProgramText>,
+    pub sources: Sources,
+}
+
+pub(super) fn generate(arguments: &Arguments, console: Console) -> Result<(), Exit> {
+    let (programs, options) = (Programs::open(arguments, console)?, arguments.options);
+    let mut lab = programs.lab(&options, options.time_limit).ok_or(Exit::NOT_RUN)?;
+    let is_trusted = programs.program.bundled.is_some() && arguments.generator.is_none();
+    let scale = Scale { size: arguments.size, reach: arguments.size };
+    let drawn = lab.persist(options.seed, scale, &is_stopped, |lab, choices| {
+        if is_trusted {
+            return lab.draw(choices, &is_stopped).map(|sample| (sample, Vec::new()));
+        }
+        lab.draw_and_answer(choices, &is_stopped).map(|(sample, answer)| (sample, answer.warnings))
+    });
+    let (sample, warnings) = drawn.map_err(|setback| programs.give_up(setback, console))?;
+    console.report(&warnings, &programs.sources);
+    console.print(&sample.text)
+}
+
+impl Programs {
+    pub fn open(arguments: &Arguments, console: Console) -> Result<Self, Exit> {
+        let program = ProgramText::open(&arguments.program, console)?;
+        let generator = match &arguments.generator {
+            Some(path) => Some(ProgramText::open(path, console)?),
+            None => program.bundled.map(|bundled| ProgramText {
+                name: format!("{}.gen.sim", bundled.name),
+                bytes: bundled.generator.into(),
+                bundled: None,
+            }),
+        };
+        let mut sources = Sources::default();
+        for text in [&program].into_iter().chain(&generator) {
+            text.analyse_aloud(&mut sources, console)?;
+        }
+        Ok(Self { program, generator, sources })
+    }
+
+    /// Compiles both for this thread. Loading them in the same order gives them the same spans.
+    pub fn lab(&self, options: &RunOptions, time_limit: Option<Duration>) -> Option<Lab<'_>> {
+        let mut sources = Sources::default();
+        let mut compile = |text: &ProgramText| {
+            Some(runner(&text.analyse(&mut sources).ok()?, options, time_limit))
+        };
+        let program = compile(&self.program)?;
+        let generator = match &self.generator {
+            Some(text) => Some(compile(text)?),
+            None => None,
+        };
+        Some(Lab { program, generator, sources: &self.sources, seed: options.seed })
+    }
+
+    /// Reports why no input could be had.
+    pub fn give_up(&self, setback: Setback, console: Console) -> Exit {
+        let (program, generator) =
+            (&self.program.name, self.generator.as_ref().map(|text| &text.name));
+        let (exit, error) = match setback {
+            Setback::Cancelled => {
+                (Exit::CTRL_C, Diagnostic::error("run::interrupted", "stopped by Ctrl-C"))
+            }
+            Setback::Discarded(reason) => {
+                let message = format!("too many inputs were discarded: {}", reason.message);
+                let help = match generator {
+                    Some(name) => format!("make {name}, the `--gen` program, print inputs that meet this"),
+                    None => "write a program that prints a valid input using `random`, and name it with \
+                             `--gen GEN.sim`; or try another `--size`".to_owned(),
+                };
+                let (code, severity) = ("generate::discards", Severity::Error);
+                (Exit::FAILED, Diagnostic { code, severity, message, ..reason }.help(help))
+            }
+            Setback::ProgramFailed(sample, _, error) => {
+                let input = shown_text(&sample.text);
+                (
+                    Exit::FAILED,
+                    error.note(format!(
+                        "{program} failed on this generated input:\n{}",
+                        input.trim_end()
+                    )),
+                )
+            }
+            Setback::GeneratorFailed(error) => {
+                (Exit::FAILED, error.note("the generator failed, so there is no input"))
+            }
+            Setback::Unreadable(error) => {
+                let note = format!(
+                    "{} printed this input, which {program} cannot read",
+                    generator.unwrap_or(program)
+                );
+                (Exit::BAD_INPUT, error.note(note))
+            }
+        };
+        console.report(&[error], &self.sources);
+        exit
+    }
+}

@@ -1,0 +1,170 @@
+//! `sim stress`.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::console::{Console, Exit};
+use super::generate::{self, Programs};
+use super::judging::{cannot_start, is_stopped, solution, time_limit};
+use super::program::reason;
+use crate::diagnostic::{Diagnostic, counted};
+use crate::judge::shown_text;
+use crate::stress::{Finding, Halt, Problem, Progress, Setback, Stress};
+
+const SEARCHING: &str = "{bar:30} {pos} of {len} inputs agree";
+const SHRINKING: &str = "{spinner} shrinking a failing input, now {msg}; Ctrl-C settles for that";
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    inputs: generate::Arguments,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    runs: u64,
+    /// Save the failing input here, and not in a new file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// The solution to test: a program and its arguments
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+}
+
+pub(super) fn stress(arguments: &Arguments, console: Console) -> Result<(), Exit> {
+    let (programs, options) =
+        (Programs::open(&arguments.inputs, console)?, &arguments.inputs.options);
+    let solution = solution(&arguments.command, options).ok_or(Exit::USAGE)?;
+    let bar = ProgressBar::new(arguments.runs).with_style(style(SEARCHING));
+    bar.enable_steady_tick(Duration::from_millis(200));
+    let stress = Stress {
+        new_lab: &|| programs.lab(options, Some(time_limit(options))),
+        solution: &solution,
+        seed: options.seed,
+        size: arguments.inputs.size,
+        threads: std::thread::available_parallelism().map_or(1, usize::from),
+        is_stopped: &is_stopped,
+        progress: &|progress| match progress {
+            Progress::Passed => bar.inc(1),
+            Progress::Shrunk { words } => {
+                bar.set_style(style(SHRINKING));
+                bar.set_message(counted(words, "word"));
+            }
+        },
+        warning: OnceLock::new(),
+    };
+    let halt = stress.search(arguments.runs).err();
+    let agreement =
+        format!("no difference in {} (seed {})\n", counted(bar.position(), "run"), options.seed);
+    let end_progress = || {
+        bar.finish_and_clear();
+        console.report(stress.warning.get().cloned().as_slice(), &programs.sources);
+    };
+    if let Some(Halt::Found(run, finding)) = halt {
+        let words = finding.sample.words;
+        let (finding, is_complete) = stress.shrink(*finding);
+        end_progress();
+        let mut history = format!("on run {run} of seed {}", options.seed);
+        if finding.sample.words < words {
+            history += &format!(", shrunk from {words} words to {}", finding.sample.words);
+        }
+        history += if is_complete { "" } else { " (shrinking stopped early)" };
+        report(arguments, &programs, &finding, &history, console)?;
+        return Err(if is_stopped() { Exit::CTRL_C } else { Exit::FAILED });
+    }
+    end_progress();
+    match halt {
+        Some(Halt::NotStarted(error)) => Err(cannot_start(&solution, &error, console)),
+        Some(Halt::Setback(setback)) => {
+            if matches!(*setback, Setback::Cancelled) {
+                console.print(&agreement)?;
+            }
+            Err(programs.give_up(*setback, console))
+        }
+        _ => console.print(&agreement),
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
+}
+
+fn report(
+    arguments: &Arguments,
+    programs: &Programs,
+    finding: &Finding,
+    history: &str,
+    console: Console,
+) -> Result<(), Exit> {
+    let saved = save(arguments, &finding.sample.text);
+    let input = format!("input:\n{}", shown_text(&finding.sample.text));
+    console.print(&match &finding.problem {
+        Problem::Command { expected, attempt, failure } => {
+            let actual = shown_text(&String::from_utf8_lossy(&attempt.output));
+            let (expected, details) = (shown_text(expected), attempt.details(failure));
+            format!(
+                "{failure}, {history}\n\n{input}expected:\n{expected}actual:\n{actual}{details}"
+            )
+        }
+        Problem::Program(..) => {
+            let name = &programs.program.name;
+            format!("{name} itself failed, {history}; the command is not to blame\n\n{input}")
+        }
+    })?;
+    if let Problem::Program(_, error) = &finding.problem {
+        console.report(std::slice::from_ref(error), &programs.sources);
+    }
+    let file = saved.map_err(|error| console.refuse(Exit::USAGE, error))?;
+    let [program, input, page] = [&arguments.inputs.program, &file, &file.with_extension("html")]
+        .map(|path| shell_word(path));
+    let seed = match arguments.inputs.options.seed {
+        0 => String::new(),
+        seed => format!(" --seed {seed}"),
+    };
+    console.print(&format!(
+        "\nthe input is saved in {input}; to step through the program on it:\n    \
+         sim trace {program} --input {input}{seed} --output {page}\n"
+    ))
+}
+
+/// Writes the whole input or nothing, and replaces no file but the one that was named.
+fn save(arguments: &Arguments, input: &str) -> Result<PathBuf, Diagnostic> {
+    let stem = arguments.inputs.program.file_stem().unwrap_or_default().to_string_lossy();
+    let numbered = (2..).map(|number| format!("{stem}-failure-{number}.in"));
+    let mut names =
+        std::iter::once(format!("{stem}-failure.in")).chain(numbered).map(PathBuf::from);
+    let unused = || names.find(|name| name.symlink_metadata().is_err());
+    let path = arguments.save.clone().or_else(unused).unwrap_or_default();
+    let write = || -> io::Result<()> {
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            return std::fs::write(&path, input);
+        }
+        let folder = path.parent().unwrap_or(Path::new("."));
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
+        file.write_all(input.as_bytes())?;
+        file.persist(&path).map(drop).map_err(|refused| refused.error)
+    };
+    let refusal =
+        |error| format!("cannot save the input to {}: {}", path.display(), reason(&error));
+    write().map_err(|error| Diagnostic::error("usage::file", refusal(error)))?;
+    Ok(path)
+}
+
+/// A path as it must be typed in a shell.
+fn shell_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text };
+    let is_plain =
+        |ch: char| ch.is_alphanumeric() || "-_./:".contains(ch) || (cfg!(windows) && ch == '\\');
+    if text.chars().all(is_plain) {
+        text
+    } else if cfg!(windows) {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,43 @@
+//! A temporary folder in which tests write files and run `sim`.
+
+use std::path::Path;
+
+use super::{Ran, sim};
+
+pub const SIM: &str = env!("CARGO_BIN_EXE_sim");
+
+pub struct Workspace(tempfile::TempDir);
+
+impl Workspace {
+    pub fn with(files: &[(&str, impl AsRef<[u8]>)]) -> Self {
+        let workspace = Self(tempfile::tempdir().expect("a temporary folder"));
+        for (name, contents) in files {
+            std::fs::write(workspace.path().join(name), contents).expect("a writable folder");
+        }
+        workspace
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Runs `sim` here. Arguments are split at spaces, up to a quoted last one; `SIM` is `sim`.
+    pub fn sim(&self, arguments: &str) -> Ran {
+        let quoted = arguments.strip_suffix('\'').and_then(|rest| rest.split_once(" '"));
+        let words = quoted.map_or(arguments, |(words, _)| words).split(' ');
+        let words = words.map(|word| if word == "SIM" { SIM } else { word });
+        sim(words.chain(quoted.map(|(_, last)| last))).folder(self.path()).run()
+    }
+}
+
+impl Ran {
+    /// Checks the exit code, and that each phrase was printed on either stream.
+    #[track_caller]
+    pub fn expect(&self, code: i32, phrases: &[&str]) -> &Self {
+        assert_eq!(self.code, code, "{self}");
+        for phrase in phrases {
+            assert!(self.to_string().contains(phrase), "{phrase:?} is missing from:\n{self}");
+        }
+        self
+    }
+}
