@@ -7,8 +7,8 @@ pub(crate) type Slot = i64;
 
 pub(crate) const DIR_NAMES: [&str; 8] =
     ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
-pub(crate) const ROW_STEPS: [Slot; 8] = [-1, -1, 0, 1, 1, 1, 0, -1];
-pub(crate) const COLUMN_STEPS: [Slot; 8] = [0, 1, 1, 1, 0, -1, -1, -1];
+pub(crate) static ROW_STEPS: [Slot; 8] = [-1, -1, 0, 1, 1, 1, 0, -1];
+pub(crate) static COLUMN_STEPS: [Slot; 8] = [0, 1, 1, 1, 0, -1, -1, -1];
 pub(crate) const FACE_NAMES: [&str; 6] = ["top", "north", "east", "west", "south", "bottom"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -30,6 +30,10 @@ impl Object {
     pub const DATA: i32 = offset_of!(Self, data) as i32;
     pub const ROOM: i32 = offset_of!(Self, room) as i32;
     pub const SIDE: i32 = offset_of!(Self, side) as i32;
+    pub const FRONT: i32 = offset_of!(Self, front) as i32;
+    pub const TAG: i32 = offset_of!(Self, tag) as i32;
+    /// The bit of the tag that a grid has.
+    pub const GRID_FLAG: u32 = Tag::GRID;
 }
 
 /// The item layout, the size of the header's block, and three flags, in one word.

@@ -1,0 +1,163 @@
+//! Cranelift's module: compiling a function or a loop, with the functions that it calls.
+
+use std::mem::ManuallyDrop;
+
+use cranelift_codegen::Context;
+use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, types};
+use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{FuncId, Module, default_libcall_names};
+use hashbrown::HashMap;
+
+use super::translate::{Region, translate};
+use super::{Entry, helpers};
+use crate::engine::Run;
+
+/// Compiling cannot be interrupted, and takes more than linear time. Larger code is interpreted,
+/// and the hot loops in it are compiled one by one.
+const MAX_INSTRUCTIONS: usize = 20_000;
+
+pub(super) struct Compiler {
+    pub module: ManuallyDrop<JITModule>,
+    functions: HashMap<u32, FuncId>,
+    /// Declared, and not yet defined.
+    waiting: Vec<(FuncId, u32)>,
+    /// Gives a helper a way in that preserves every register, by the helper's address.
+    trampolines: HashMap<usize, FuncId>,
+    is_broken: bool,
+}
+
+impl Compiler {
+    pub fn new() -> Option<Self> {
+        let mut flags = settings::builder();
+        let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
+        let chosen = [
+            ("opt_level", "speed"),
+            ("enable_verifier", verifies),
+            ("enable_probestack", "true"),
+            ("probestack_strategy", "inline"),
+            ("unwind_info", "false"),
+        ];
+        chosen.into_iter().try_for_each(|(name, value)| flags.set(name, value)).ok()?;
+        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        (isa.pointer_bits() == 64 && cfg!(target_endian = "little")).then(|| Self {
+            module: ManuallyDrop::new(JITModule::new(JITBuilder::with_isa(
+                isa,
+                default_libcall_names(),
+            ))),
+            functions: HashMap::new(),
+            waiting: Vec::new(),
+            trampolines: HashMap::new(),
+            is_broken: false,
+        })
+    }
+
+    pub fn signature(&self, parameters: usize) -> Signature {
+        let mut signature = self.module.make_signature();
+        signature.params = vec![AbiParam::new(types::I64); parameters];
+        signature.returns = vec![AbiParam::new(types::I64)];
+        signature
+    }
+
+    fn declare(&mut self) -> Option<FuncId> {
+        let signature = self.signature(2);
+        self.module.declare_anonymous_function(&signature).ok()
+    }
+
+    pub fn function(&mut self, run: &Run, number: u32) -> Option<Entry> {
+        let id = self.callee(run, number)?;
+        self.finish(run, id)
+    }
+
+    pub fn hot_loop(&mut self, run: &Run, function: u32, number: u32) -> Option<Entry> {
+        let start = run.bytecode[function as usize].loops[number as usize];
+        let end = run.program.functions[function as usize].loop_partners()[start];
+        if end - start > MAX_INSTRUCTIONS {
+            return None;
+        }
+        let id = self.declare()?;
+        self.define(run, id, Region { function, hot_loop: Some(start..end + 1) });
+        self.finish(run, id)
+    }
+
+    /// A function that compiled code can call, unless it is too large.
+    pub fn callee(&mut self, run: &Run, number: u32) -> Option<FuncId> {
+        if !self.functions.contains_key(&number)
+            && run.program.functions[number as usize].code.len() <= MAX_INSTRUCTIONS
+        {
+            let id = self.declare()?;
+            self.functions.insert(number, id);
+            self.waiting.push((id, number));
+        }
+        self.functions.get(&number).copied()
+    }
+
+    /// Calling a rare helper through this costs the code around the call no registers.
+    pub fn trampoline(&mut self, helper: helpers::Rare) -> Option<FuncId> {
+        let address = helper as usize;
+        if let Some(&id) = self.trampolines.get(&address) {
+            return Some(id);
+        }
+        let mut context = self.module.make_context();
+        context.func.signature =
+            Signature { params: self.signature(3).params, ..Signature::new(CallConv::PreserveAll) };
+        let id = self.module.declare_anonymous_function(&context.func.signature).ok()?;
+        let mut scratch = FunctionBuilderContext::new();
+        let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
+        let block = builder.create_block();
+        builder.append_block_params_for_function_params(block);
+        builder.switch_to_block(block);
+        let (arguments, signature) =
+            (builder.block_params(block).to_vec(), builder.import_signature(self.signature(3)));
+        let target = builder.ins().iconst(types::I64, address as i64);
+        let call = builder.ins().call_indirect(signature, target, &arguments);
+        let answer = builder.inst_results(call)[0];
+        builder.ins().store(
+            cranelift_codegen::ir::MemFlagsData::trusted(),
+            answer,
+            arguments[0],
+            helpers::ANSWER,
+        );
+        builder.ins().return_(&[]);
+        builder.seal_all_blocks();
+        builder.finalize(self.module.target_config());
+        self.commit(id, &mut context);
+        self.trampolines.insert(address, id);
+        Some(id)
+    }
+
+    fn define(&mut self, run: &Run, id: FuncId, region: Region) {
+        let mut context = self.module.make_context();
+        context.func.signature = self.signature(2);
+        translate(self, run, &region, &mut context.func);
+        self.commit(id, &mut context);
+    }
+
+    fn commit(&mut self, id: FuncId, context: &mut Context) {
+        let outcome = self.module.define_function(id, context);
+        debug_assert!(outcome.is_ok(), "{outcome:?}\n{}", context.func);
+        self.is_broken |= outcome.is_err();
+    }
+
+    /// If the system refuses executable memory, or the run is interrupted, the interpreter goes on.
+    fn finish(&mut self, run: &Run, id: FuncId) -> Option<Entry> {
+        while let Some((id, function)) = self.waiting.pop() {
+            self.define(run, id, Region { function, hot_loop: None });
+            run.runtime.heap.interrupt.check().ok()?;
+        }
+        self.is_broken = self.is_broken || self.module.finalize_definitions().is_err();
+        // SAFETY: the function was defined with the signature of an `Entry`.
+        (!self.is_broken).then(|| unsafe {
+            std::mem::transmute::<*const u8, Entry>(self.module.get_finalized_function(id))
+        })
+    }
+}
+
+impl Drop for Compiler {
+    fn drop(&mut self) {
+        // SAFETY: the entries are dropped along with this, and none of them is running.
+        unsafe { ManuallyDrop::take(&mut self.module).free_memory() };
+    }
+}
