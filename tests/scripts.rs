@@ -56,10 +56,11 @@ impl Script {
             expected.split_once('"').map_or("", |(_, rest)| rest.rsplit_once('"').unwrap().0);
         let is_at_input = marked(&self.text, "#@")
             .all(|(_, place)| ran.stderr.contains(&format!("<stdin>:{place}]")));
-        let fits = ran.code == code
-            && ran.first_line("script.sim") == Some(line)
-            && ran.first_words().contains(words)
-            && is_at_input;
+        // Input that is left over has a place in the input only.
+        let points_right =
+            ran.first_line("script.sim").map_or(self.text.contains("#@"), |found| found == line);
+        let fits =
+            ran.code == code && points_right && ran.first_words().contains(words) && is_at_input;
         (!fits).then(|| format!("expected {expected} at line {line}"))
     }
 }
