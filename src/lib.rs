@@ -28,6 +28,7 @@ mod source;
 mod stress;
 mod syntax;
 mod text;
+mod trace;
 
 #[doc(hidden)]
 pub use self::cli::main as command_line;

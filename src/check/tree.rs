@@ -8,6 +8,7 @@ use crate::library::Definition;
 use crate::runtime::shape::Shape;
 use crate::source::Span;
 use crate::syntax::ast::{BinaryOp, Comparison};
+use crate::trace::Hook;
 
 pub(crate) type VariableId = usize;
 pub(crate) type FunctionId = usize;
@@ -156,6 +157,8 @@ pub(crate) enum ExprKind {
     Return(Option<Box<Expr>>),
     Print(Vec<Expr>),
     Show(Vec<Expr>),
+    /// Only in a program that is being traced.
+    Trace(Hook, Vec<Expr>),
     Exit,
 
     Let(Pattern, Box<Expr>),
@@ -326,6 +329,7 @@ impl Expr {
             | E::Block(all)
             | E::Print(all)
             | E::Show(all)
+            | E::Trace(_, all)
             | E::CallLambda(_, all)
             | E::Fail { texts: all, .. } => all.iter().for_each(visit),
             E::Lambda(_, one)

@@ -12,6 +12,7 @@ mod program;
 mod run;
 mod stress;
 mod test;
+mod trace;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -55,6 +56,8 @@ enum Command {
     Source(catalogue::Arguments),
     /// Show the library's index, or one built-in
     Doc(doc::Arguments),
+    /// Record a run as a page to step through
+    Trace(trace::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -81,6 +84,7 @@ fn execute(command: Command, console: Console) -> Result<(), Exit> {
         Command::List => catalogue::list(console),
         Command::Source(arguments) => catalogue::source(&arguments, console),
         Command::Doc(arguments) => doc::doc(&arguments, console),
+        Command::Trace(arguments) => trace::trace(&arguments, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "sim", &mut script);

@@ -90,6 +90,7 @@ impl<'a> Lowerer<'a> {
                     ty,
                 )
             }
+            ExprKind::Trace(hook, values) => self.trace_hook(*hook, values, expr),
             ExprKind::Access(..) => self.read_access(expr, miss),
             ExprKind::Builtin(call, style, arguments) if self.is_plain_primitive(*call) => {
                 self.primitive(*call, arguments, miss.filter(|_| *style != Style::Operator), expr)

@@ -14,6 +14,7 @@ mod primitives;
 mod selections;
 mod sequences;
 mod statements;
+mod trace;
 mod variables;
 mod walks;
 
@@ -23,6 +24,7 @@ use self::code::Code;
 use self::expressions::Destination;
 use self::frames::{Binding, Exit, Frame};
 use self::ownership::{Cleanup, Value};
+pub(crate) use self::trace::add_hooks;
 use crate::check::tree::{self, Expr, ExprKind, FunctionId, VariableId};
 use crate::check::types::{Container, Kind, Type};
 use crate::ir::{self, Op, Operand, Operands};

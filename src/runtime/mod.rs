@@ -19,6 +19,7 @@ use self::layout::{Layouts, Slot};
 use self::output::Output;
 use self::view::View;
 use crate::diagnostic::Diagnostic;
+use crate::trace::Recorder;
 
 pub(crate) const DEFAULT_MEMORY_MIB: u64 = 2048;
 
@@ -32,6 +33,7 @@ pub(crate) struct Runtime<'io> {
     pub choices: Choices,
     /// Where `show` draws, if anywhere.
     pub screen: Option<Screen<'io>>,
+    pub recorder: Option<Box<Recorder>>,
     pub memory_mib: u64,
 }
 
@@ -46,7 +48,16 @@ impl<'io> Runtime<'io> {
         interrupt: Interrupt,
     ) -> Self {
         let heap = Heap::new(Layouts::default(), memory_mib.saturating_mul(1 << 20), interrupt);
-        Self { heap, globals: Vec::new(), input, output, choices, screen: None, memory_mib }
+        Self {
+            heap,
+            globals: Vec::new(),
+            input,
+            output,
+            choices,
+            screen: None,
+            recorder: None,
+            memory_mib,
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use super::shape::ReadPlan;
 use super::view::{View, char_of};
 use super::{Fault, Runtime, format};
 use crate::source::Span;
+use crate::trace::Hook;
 
 /// Arguments are borrowed and results owned. A collection that is changed comes first, unshared;
 /// a ring is settled too.
@@ -54,6 +55,8 @@ pub(crate) enum Native {
     /// A value if there is a layout, and then a separator.
     Print(Option<LayoutId>, &'static str),
     Show(Vec<LayoutId>),
+    /// Values of these layouts, to the answer if the hook asks something.
+    Trace(Hook, Vec<LayoutId>),
     /// The shape's arguments, to the value.
     Read(Box<ReadPlan>),
     /// The item's condition, at this span, is false.
@@ -150,6 +153,13 @@ impl Runtime<'_> {
                 self.output.write_str(separator)?;
             }
             Native::Show(layouts) => self.show(layouts, arguments)?,
+            Native::Trace(hook, layouts) => {
+                if let Some(recorder) = &mut self.recorder {
+                    results.fill(
+                        recorder.hear(*hook, layouts, arguments, heap, &mut self.output)?.into(),
+                    );
+                }
+            }
             Native::Read(plan) => {
                 let context = ReadContext { heap, output: &mut self.output };
                 self.input.read(plan, arguments, results, context)?;

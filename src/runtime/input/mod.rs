@@ -85,6 +85,17 @@ impl<'io> Input<'io> {
         self
     }
 
+    /// Puts another reader in front of the one it has, before anything is read.
+    pub fn through(
+        mut self,
+        wrap: impl FnOnce(&str, Box<dyn Read + 'io>) -> Box<dyn Read + 'io>,
+    ) -> Self {
+        let stream = &mut self.reader.stream;
+        let reader = std::mem::replace(&mut stream.reader, Box::new(std::io::empty()));
+        stream.reader = wrap(&stream.name, reader);
+        self
+    }
+
     /// Reads one item into `result`, which owns the counts in it. `arguments` are borrowed.
     #[inline]
     pub fn read(

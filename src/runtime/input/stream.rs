@@ -21,8 +21,8 @@ const LOOK_BACK_BYTES: usize = 4 << 10;
 const FREE_BYTES: usize = 4 * CHUNK_BYTES;
 
 pub(super) struct Stream<'io> {
-    name: String,
-    reader: Box<dyn Read + 'io>,
+    pub name: String,
+    pub reader: Box<dyn Read + 'io>,
     chunk: Vec<u8>,
     decoder: Decoder,
     /// Set once the reader has no more text to give.

@@ -1,0 +1,220 @@
+//! `sim trace`.
+
+use std::cell::RefCell;
+use std::io::{self, BufWriter, Cursor, Read, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use tempfile::NamedTempFile;
+
+use super::console::{Console, Exit};
+use super::interrupts::{Deadline, ctrl_c};
+use super::options::RunOptions;
+use super::program::{InputOptions, ProgramText, cannot_open};
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Cause, Failure, Machine};
+use crate::lower;
+use crate::runtime::Runtime;
+use crate::runtime::choices::Choices;
+use crate::runtime::input::Input;
+use crate::runtime::output::Output;
+use crate::source::Sources;
+use crate::trace::{Plan, Recorder, Transcript, Window, write_page};
+
+/// A longer input is not kept for a second run.
+const MAX_KEPT_INPUT_BYTES: usize = 64 << 20;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A .sim file, or the name of a bundled program
+    program: PathBuf,
+    #[command(flatten)]
+    input: InputOptions,
+    /// The page to write
+    #[arg(long, value_name = "FILE.html")]
+    output: PathBuf,
+    /// The first step to keep; steps count from 1
+    #[arg(long, value_name = "STEP")]
+    from: Option<u64>,
+    /// How many steps to keep
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..))]
+    steps: u64,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+struct Tracer<'a> {
+    machine: Machine,
+    plan: Plan,
+    sources: &'a Sources,
+    options: RunOptions,
+    console: Console,
+}
+
+struct Recorded {
+    recorder: Recorder,
+    failure: Option<Box<Failure>>,
+    warnings: Vec<Diagnostic>,
+}
+
+pub(super) fn trace(arguments: &Arguments, console: Console) -> Result<(), Exit> {
+    let (text, mut sources) = (ProgramText::open(&arguments.program, console)?, Sources::default());
+    let (copy, mut input_name) = (Rc::new(RefCell::new(Some(Vec::new()))), String::new());
+    let input = arguments.input.open(&text, console)?.through(|name, reader| {
+        name.clone_into(&mut input_name);
+        Box::new(Copying { reader, copy: copy.clone() })
+    });
+    let mut analysis = text.analyse_aloud(&mut sources, console)?;
+    let source = analysis.checked.main.span.source;
+    let plan =
+        lower::add_hooks(&mut analysis.checker.program, &mut analysis.checked.main, &sources)
+            .map_err(|error| console.refuse(Exit::NOT_RUN, error))?;
+    let path = page_path(&arguments.output, [&arguments.program, Path::new(&input_name)])
+        .map_err(|error| console.refuse(Exit::USAGE, cannot_open(&arguments.output, &error)))?;
+
+    let options = arguments.options;
+    let program = analysis.to_ir(lower::Options { trace: true, ..lower::Options::default() });
+    let mut tracer = Tracer {
+        machine: Machine::new(program, options.engine),
+        plan,
+        sources: &sources,
+        options,
+        console,
+    };
+    let window = Window { first: arguments.from.unwrap_or(1).max(1), count: arguments.steps };
+    let first_run = tracer.record(window, input, io::stdout());
+    console.report(&first_run.warnings, &sources);
+    let Recorded { mut recorder, failure, .. } = first_run;
+    let exit = failure.as_ref().map(|failure| console.failure(failure, &sources));
+
+    // A run depends only on its input and its seed, so it can be repeated to keep its end.
+    let cause = failure.as_ref().map(|failure| failure.cause);
+    let has_missed_error =
+        cause.is_some() && arguments.from.is_none() && !recorder.has_kept_the_end();
+    if matches!(cause, None | Some(Cause::Program | Cause::Input))
+        && (has_missed_error || recorder.kept == 0)
+        && let Some(bytes) = copy.take()
+    {
+        let input = Input::from_reader(input_name, Box::new(Cursor::new(bytes)), false);
+        let again = tracer.record(recorder.closing_window(cause.is_some()), input, io::sink());
+        if again.recorder.total == recorder.total {
+            recorder = again.recorder;
+        }
+    }
+    if recorder.kept == 0 {
+        let message = format!("no page was written: the run ended at step {}", recorder.total);
+        let error = Diagnostic::error("usage::steps", message).help("choose an earlier `--from`");
+        return Err(console.refuse(exit.unwrap_or(Exit::USAGE), error));
+    }
+
+    let error =
+        failure.filter(|it| it.cause != Cause::ClosedOutput).map(|it| it.diagnostic(&sources));
+    let layouts = &tracer.machine.program().layouts;
+    write_whole(&path, |page| {
+        write_page(page, &recorder, layouts, (&sources, source), error.as_ref())
+    })
+    .map_err(|error| {
+        let message = format!("cannot write {}: {}", path.display(), error.kind());
+        console.refuse(Exit::FAILED, Diagnostic::error("run::output", message))
+    })?;
+    console.tell(&format!("wrote {}: {}\n", arguments.output.display(), summary(&recorder)));
+    exit.map_or(Ok(()), Err)
+}
+
+impl Tracer<'_> {
+    fn record(
+        &mut self,
+        window: Window,
+        input: Input<'static>,
+        printed: impl Write + 'static,
+    ) -> Recorded {
+        let (options, console, transcript) = (self.options, self.console, Transcript::default());
+        let output = Output::new(Box::new(transcript.tap(printed)));
+        let mut runtime = Runtime::new(
+            input,
+            output,
+            Choices::seeded(options.seed),
+            options.max_memory,
+            ctrl_c(),
+        );
+        let mut recorder = Recorder::new(self.plan.clone(), window, transcript);
+        recorder.on_long_run = Some(Box::new(move || {
+            console.tell("the run goes on past the steps that are kept; Ctrl-C stops it and writes the page\n");
+        }));
+        runtime.recorder = Some(Box::new(recorder));
+        let deadline = Deadline::start(&runtime.heap.interrupt, options.time_limit);
+        let failure = self.machine.run_to_end(&mut runtime).err();
+        drop(deadline);
+        let mut recorder = *runtime.recorder.take().expect("a run keeps its recorder");
+        if let Some(failure) = failure.as_ref().filter(|it| it.cause != Cause::ClosedOutput) {
+            recorder
+                .fail_at(failure.diagnostic(self.sources).labels.first().map(|label| label.span));
+        }
+        Recorded { recorder, failure, warnings: runtime.input.take_warnings() }
+    }
+}
+
+fn summary(recorder: &Recorder) -> String {
+    let (first, total) = (recorder.window.first, recorder.total);
+    match recorder.kept {
+        1 if total == 1 => "1 step".to_owned(),
+        kept if kept == total => format!("{total} steps"),
+        kept => {
+            let reason = if recorder.is_full && kept < recorder.window.count {
+                ", which is all that a page holds"
+            } else {
+                ""
+            };
+            format!(
+                "steps {first} to {} of {total}{reason}; choose others with --from and --steps",
+                first + kept - 1
+            )
+        }
+    }
+}
+
+/// Where the page will go, once it is known that it can, and that it replaces nothing in use.
+fn page_path(given: &Path, in_use: [&Path; 2]) -> io::Result<PathBuf> {
+    let Ok(existing) = given.canonicalize() else {
+        return file_beside(given).map(|_| given.to_owned());
+    };
+    if !existing.is_file() {
+        return Err(io::Error::other("the page must be an ordinary file"));
+    }
+    if in_use.iter().any(|path| path.canonicalize().is_ok_and(|it| it == existing)) {
+        return Err(io::Error::other("the page would replace the program or its input"));
+    }
+    file_beside(&existing).map(|_| existing)
+}
+
+fn file_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // A temporary file is private unless it is opened like any other.
+    let open = |path: &Path| std::fs::File::create_new(path);
+    tempfile::Builder::new().prefix(".sim-").make_in(folder, open)
+}
+
+fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut file = BufWriter::new(file_beside(path)?);
+    write(&mut file)?;
+    Ok(file.into_inner()?.persist(path).map(drop)?)
+}
+
+struct Copying {
+    reader: Box<dyn Read>,
+    /// All that has been read, unless it was too much.
+    copy: Rc<RefCell<Option<Vec<u8>>>>,
+}
+
+impl Read for Copying {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        let kept = &mut *self.copy.borrow_mut();
+        kept.take_if(|bytes| bytes.len() + count > MAX_KEPT_INPUT_BYTES);
+        kept.iter_mut().for_each(|bytes| bytes.extend(&buffer[..count]));
+        Ok(count)
+    }
+}

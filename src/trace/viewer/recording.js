@@ -1,0 +1,65 @@
+// The shape of the recording that `page.rs` puts in the page.
+
+/**
+ * A value, whose shape its type gives. An int is a number, or its digits if a number would round
+ * it; a bool, char or dir is a number; a pos, die, tuple or struct is an array of its parts; a
+ * str, list, set or dict is an array of its items, the last two in no order; a ring is
+ * `[place of item 0, items]`; a grid is `[height, width, cells]`. A whole variable may also be
+ * `null` (no value yet) or `{ large: description }`.
+ * @typedef {any} Value
+ */
+
+/**
+ * @typedef {object} Type
+ * @property {string} form "int", "list", "struct" and so on
+ * @property {number[]} inner the types of its parts, or the one type of its items
+ * @property {string} name
+ * @property {string[]} fields
+ */
+
+/**
+ * @typedef {object} Variable
+ * @property {string} name
+ * @property {number} type
+ * @property {number} function 0 is the top level
+ * @property {number | null} outer the variable that came into scope before it
+ */
+
+/**
+ * A place in the source where steps happen. Offsets count UTF-16 units.
+ * @typedef {object} Site
+ * @property {string} kind "statement", "true", "false", "round", "call", "return", "show" or "error"
+ * @property {number} start
+ * @property {number} end
+ * @property {number} function
+ * @property {number | null} scope the variable that came into scope last
+ * @property {number | null} loop the innermost loop around it
+ */
+
+/**
+ * `[...path, start, count, items]`: in the array at `path`, which starts from the array of all
+ * variables, `items` take the place of `count` items from `start`.
+ * @typedef {any[]} Edit
+ */
+
+/** @typedef {[site: number, depth: number, ...edits: Edit[]]} Step */
+
+/**
+ * @typedef {object} Recording
+ * @property {string} name
+ * @property {string} source
+ * @property {[start: number, end: number, kind: string][]} tokens
+ * @property {Record<number, Type>} types
+ * @property {Variable[]} variables
+ * @property {string[]} functions
+ * @property {(number | null)[]} loops for each loop, the loop around it
+ * @property {Site[]} sites
+ * @property {number} first the number of the first step that was kept
+ * @property {number} total how many steps the run took
+ * @property {[index: number, text: string][]} output
+ * @property {{ message: string, report: string } | null} error
+ * @property {Step[]} steps
+ */
+
+/** @type {Recording} */
+export const recording = JSON.parse(document.getElementById("recording")?.textContent ?? "");

@@ -1,0 +1,186 @@
+// The state of the run at one step, and the way to any other step.
+
+import { recording } from "./recording.js";
+import { copyOf, describe, isSmall, same } from "./values.js";
+
+/** @import { Edit, Type, Value } from "./recording.js" */
+
+/**
+ * One call of a function, or the top level.
+ * @typedef {object} Call
+ * @property {Call | null} caller null if it is the top level, or began before the first step
+ * @property {number} depth
+ * @property {string} label
+ * @property {number} entered its first step
+ * @property {number} calledFrom the caller's last step before it, or -1
+ */
+
+export const lastStep = recording.steps.length - 1;
+
+/** Every variable's value. A recursive call overwrites its caller's, until it returns. */
+export const values = recording.variables.map(() => /** @type {Value} */ (null));
+
+/** The index of the last step whose edits have been made. */
+let position = -1;
+
+/** @param {number} step */
+export function siteAt(step) {
+  return recording.sites[recording.steps[step][0]];
+}
+
+/**
+ * Makes an edit, and turns it into the edit that undoes it.
+ * @param {Edit} edit
+ */
+function exchange(edit) {
+  const end = edit.length - 3;
+  let target = values;
+  for (let i = 0; i < end; i++) target = target[edit[i]];
+  const [start, count, items] = [edit[end], edit[end + 1], edit[end + 2]];
+  if (count === items.length) {
+    for (let i = 0; i < count; i++) [target[start + i], items[i]] = [items[i], target[start + i]];
+    return;
+  }
+  edit[end + 1] = items.length;
+  edit[end + 2] = target.splice(start, count);
+  // A call takes only so many arguments.
+  for (let i = 0; i < items.length; i += 8192) {
+    target.splice(start + i, 0, ...items.slice(i, i + 8192));
+  }
+}
+
+/** @param {number} step */
+export function seek(step) {
+  while (position < step) {
+    const edits = recording.steps[++position];
+    for (let i = 2; i < edits.length; i++) exchange(/** @type {Edit} */ (edits[i]));
+  }
+  while (position > step) {
+    const edits = recording.steps[position--];
+    for (let i = edits.length - 1; i >= 2; i--) exchange(/** @type {Edit} */ (edits[i]));
+  }
+}
+
+/** @type {Map<number | null, Set<number>>} */
+const scopes = new Map();
+
+/**
+ * The variables of its own function that can be named at a step, oldest first.
+ * @param {number} step
+ */
+export function scopeAt(step) {
+  const { scope } = siteAt(step);
+  let visible = scopes.get(scope);
+  if (!visible) {
+    const byName = new Map();
+    for (let id = scope; id !== null; id = recording.variables[id].outer) {
+      const { name } = recording.variables[id];
+      if (!byName.has(name)) byName.set(name, id);
+    }
+    visible = new Set([...byName.values()].reverse());
+    scopes.set(scope, visible);
+  }
+  return visible;
+}
+
+/** @param {number} step the first of a call, which must be the current one */
+function callLabel(step) {
+  const site = siteAt(step);
+  const name = recording.functions[site.function];
+  if (site.kind !== "call") return site.function === 0 ? name : `${name}(…)`;
+  const shown = [...scopeAt(step)].map((id) => {
+    const variable = recording.variables[id];
+    const type = recording.types[variable.type];
+    const isShort = type && isSmall(type) && !values[id]?.large;
+    return isShort ? describe(type, values[id], 24) : variable.name;
+  });
+  return `${name}(${shown.join(", ")})`;
+}
+
+/** For each step, the call that it belongs to. @type {Call[]} */
+export const calls = [];
+/** For each step, the latest step at the top level, or -1. */
+export const topLevelSteps = new Int32Array(recording.steps.length);
+
+/** @type {Map<number, { call: Call, latest: number }>} */
+const openCalls = new Map();
+recording.steps.forEach(([, depth], step) => {
+  seek(step);
+  let open = openCalls.get(depth);
+  if (!open || siteAt(step).kind === "call") {
+    const outer = openCalls.get(depth - 1);
+    const [caller, calledFrom] = [outer?.call ?? null, outer?.latest ?? -1];
+    const call = { caller, depth, label: callLabel(step), entered: step, calledFrom };
+    open = { call, latest: step };
+    openCalls.set(depth, open);
+  }
+  open.latest = step;
+  calls.push(open.call);
+  topLevelSteps[step] = openCalls.get(0)?.latest ?? -1;
+});
+
+/**
+ * Whether a variable has a value that the program could use, as seen from a call.
+ * @param {number} id
+ * @param {number} step for a local, a step of its own call
+ */
+export function isLive(id, step) {
+  const seenFrom = recording.variables[id].function === 0 ? topLevelSteps[step] : step;
+  return seenFrom < 0 || scopeAt(seenFrom).has(id);
+}
+
+/**
+ * Goes to a step, and gives what the variables held at an earlier one. One that did not exist
+ * then is missing. A function's locals are compared with those of the same call.
+ * @param {number} step
+ * @param {number} since
+ */
+export function seekAndCompare(step, since) {
+  const call = calls[step];
+  let localSince = since;
+  while (localSince >= call.entered && calls[localSince] !== call) localSince--;
+
+  /** @type {Map<number, Value>} */
+  const before = new Map();
+  const remember = (/** @type {number} */ from, /** @type {number} */ owner) => {
+    const edited = new Set();
+    for (const edits of recording.steps.slice(from + 1, step + 1)) {
+      for (let i = 2; i < edits.length; i++) edited.add(/** @type {Edit} */ (edits[i])[0]);
+    }
+    seek(from);
+    recording.variables.forEach((variable, id) => {
+      if (variable.function !== owner || values[id] === null) return;
+      if (!isLive(id, from) && isLive(id, step)) return;
+      before.set(id, edited.has(id) ? copyOf(values[id]) : values[id]);
+    });
+  };
+  if (call.depth > 0 && localSince >= call.entered) remember(localSince, siteAt(step).function);
+  if (since >= 0) remember(since, 0);
+  seek(step);
+  return before;
+}
+
+/**
+ * The step that last changed a part of a variable, and what that part held before, if it existed.
+ * @param {{ variable: number, type: Type, pick: (whole: Value) => Value }} part
+ * @returns {{ step: number, previous: Value }}
+ */
+export function lastChange({ variable, type, pick }) {
+  const [now, isLocal] = [position, recording.variables[variable].function > 0];
+  const current = copyOf(pick(values[variable]));
+  let [step, previous, hasLived] = [now, undefined, isLive(variable, now)];
+  for (let earlier = now - 1; earlier >= (isLocal ? calls[now].entered : 0); earlier--) {
+    if (isLocal && calls[earlier] !== calls[now]) continue;
+    seek(earlier);
+    const [whole, lives] = [values[variable], isLive(variable, earlier)];
+    if (whole === null || whole.large || (hasLived && !lives)) break;
+    hasLived ||= lives;
+    if (!same(type, pick(whole), current)) {
+      previous = copyOf(pick(whole));
+      break;
+    }
+    step = earlier;
+  }
+  seek(now);
+  return { step, previous };
+}

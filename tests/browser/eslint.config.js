@@ -1,0 +1,25 @@
+// Run from the top of the repository, so that the viewer's files are within reach.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+const MARKUP_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "write"];
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-eval": "error", "no-shadow": "error", "prefer-const": "error" } },
+  {
+    files: ["src/trace/viewer/*.js"],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...MARKUP_SINKS.map((property) => ({ property, message: "Recorded text must stay text." })),
+      ],
+    },
+  },
+  {
+    files: ["tests/browser/*.js"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+];
