@@ -108,7 +108,7 @@ export function drawCell(subject, tint, content = brief(subject.type, subject.va
   const cell = html("div", "cell", content);
   const color = tint?.(subject.value);
   if (color) cell.style.cssText = `--tint: rgb(${color.slice(0, 3).join(" ")} / ${color[3] / 255})`;
-  cell.classList.toggle("blank", Boolean(tint) && !color && !Array.isArray(subject.value));
+  cell.classList.toggle("blank", Boolean(tint) && !color && subject.type.form !== "pos");
   cell.classList.toggle("changed", hasChanged(subject));
   cell.dataset.place = subject.label;
   subjects.set(cell, subject);

@@ -1,6 +1,6 @@
 // Chooses how to draw a value, and draws lists, sets, dicts, tuples and structs.
 
-import { drawCell, hasChanged, partOf, tintFor } from "./cells.js";
+import { drawCell, partOf, tintFor } from "./cells.js";
 import { grouped, html, upTo } from "./dom.js";
 import { MAX_TEETH, drawArrow, drawDie, drawRing } from "./figures.js";
 import { drawGrid } from "./grid.js";
@@ -34,12 +34,13 @@ export function drawValue(subject, scene, room = 256) {
   if (type.form === "ring" && count <= MAX_TEETH && isPlain) return drawRing(subject);
 
   const isWords = isSmall(item);
-  const limit = Math.ceil(Math.min(room, isPlain ? 64 : isWords ? 14 : 12));
+  const isTable = isWords && (item.form === "struct" || type.form === "dict");
+  const limit = Math.ceil(Math.min(room, isPlain ? 64 : isWords && !isTable ? 24 : 12));
   const entries =
     type.form === "set" || type.form === "dict"
       ? keyed(subject, limit)
       : indexed(subject, count, limit);
-  if (isWords && !isPlain && item.form !== "str") return drawTable(subject, entries);
+  if (isTable) return drawTable(subject, entries);
   const tint = isPlain
     ? tintFor(
         item,
@@ -48,9 +49,10 @@ export function drawValue(subject, scene, room = 256) {
     : undefined;
   const drawn = entries.map(({ caption, item: part }) => {
     if (!part) return html("div", "gap", caption);
-    if (isWords) return captioned(caption, drawCell(part, tint, brief(item, part.value, 40)));
+    const words = () => (isPlain ? brief(item, part.value) : describe(item, part.value, 40));
+    if (isWords) return captioned(caption, drawCell(part, tint, words()));
     const inside = type.form === "dict" ? partsOf(part)[1] : part;
-    return captioned(caption, drawValue(inside, scene, room / entries.length));
+    return captioned(caption && `[${caption}]`, drawValue(inside, scene, room / entries.length));
   });
   return html("div", isWords ? "strip" : "gallery", ...drawn);
 }
@@ -154,13 +156,13 @@ function keyed(table, limit) {
 }
 
 /**
- * Tuples, structs or a dict's entries, one a row.
+ * Structs or a dict's entries, one a row.
  * @param {Subject} collection
  * @param {Entry[]} entries
  */
 function drawTable(collection, entries) {
   const [type, isDict] = [innerType(collection.type), collection.type.form === "dict"];
-  const names = isDict ? ["key", "value"] : type.inner.map((_, i) => type.fields[i] ?? `.${i}`);
+  const names = isDict ? ["key", "value"] : type.fields;
   const rows = entries.map(({ caption, item }) => {
     if (!item)
       return html(
@@ -169,12 +171,7 @@ function drawTable(collection, entries) {
         Object.assign(html("td", "gap", caption), { colSpan: names.length + 1 }),
       );
     const cells = partsOf(item).map((part) => html("td", "", drawWords(part)));
-    return html(
-      "tr",
-      hasChanged(item) ? "touched" : "",
-      html("th", "index", isDict ? "" : caption),
-      ...cells,
-    );
+    return html("tr", "", html("th", "index", isDict ? "" : caption), ...cells);
   });
   const head = html("tr", "", ...["", ...names].map((name) => html("th", "index", name)));
   return html("table", "", head, ...rows);

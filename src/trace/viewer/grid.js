@@ -14,12 +14,12 @@ import { brief, innerType, same } from "./values.js";
  */
 
 const WHOLE_SIDE = 32;
-const CLOSE_UP_SIDE = 14;
-const MAP_PIXELS = 380;
+const CLOSE_UP_SIDE = 12;
+const MAP_PIXELS = 280;
 
 /** The names of the variables whose marks are switched off. */
 const hiddenMarks = new Set();
-/** Where each large grid's close-up is, and the change that it last followed. */
+/** Where each large grid's close-up is, and the cell that it last followed. */
 const closeUps = /** @type {Map<string, { row: number, column: number, followed: number }>} */ (
   new Map()
 );
@@ -50,7 +50,12 @@ export function drawGrid(grid, scene) {
       if (!hiddenMarks.delete(name)) hiddenMarks.add(name);
       scene.redraw();
     };
-    const key = button(`key shade-${shade}`, toggle, html("i", `key-${style}`), name);
+    const key = button(
+      `key shade-${shade}`,
+      toggle,
+      html("i", `key-${style}`, style === "line" ? "→" : ""),
+      name,
+    );
     key.ariaPressed = `${!hiddenMarks.has(name)}`;
     key.title = `Show or hide ${name} on grids`;
     key.dataset.control = `${grid.label} ${name}`;
@@ -78,10 +83,10 @@ function drawBoard(grid, tint, marks, part) {
   const [height, font] =
     side <= 7 ? [46, 15] : side <= 11 ? [34, 13] : side <= 20 ? [26, 12] : [21, 10];
   const longest = Math.max(...cells.map((cell) => brief(type, cell.value).length));
-  const width = Math.max(height, Math.ceil(longest * font * 0.61) + 8);
+  const width = Math.max(height, Math.ceil(longest * font * 0.61) + font);
 
   const body = html("div", "cells", ...cells.map((cell) => drawCell(cell, tint)));
-  const { under, over } = drawMarks(marks, { ...part, width, height });
+  const layers = drawMarks(marks, { ...part, width, height });
   const ruler = (
     /** @type {string} */ name,
     /** @type {number} */ from,
@@ -92,7 +97,7 @@ function drawBoard(grid, tint, marks, part) {
     "board",
     ruler("column-numbers", left, columns),
     ruler("row-numbers", top, rows),
-    html("div", "field", under, body, ...over),
+    html("div", "field", body, ...layers),
   );
   board.style.cssText = `--columns: ${columns}; --width: ${width}px; --height: ${height}px; font-size: ${font}px`;
   return board;
@@ -118,8 +123,10 @@ function drawLargeGrid(grid, tint, marks, redraw) {
   const change = cells.findIndex((/** @type {unknown} */ _, /** @type {number} */ i) =>
     isChanged(i),
   );
-  if (change >= 0 && change !== view.followed) {
-    const [row, column] = [Math.floor(change / width), change % width];
+  const pin = marks.findLast((mark) => mark.style === "pin")?.spots[0];
+  const action = change < 0 && pin ? pin.row * width + pin.column : change;
+  if (action >= 0 && action !== view.followed) {
+    const [row, column] = [Math.floor(action / width), action % width];
     const isInView =
       row >= view.row &&
       row < view.row + rows &&
@@ -127,7 +134,7 @@ function drawLargeGrid(grid, tint, marks, redraw) {
       column < view.column + columns;
     if (!isInView) centre(row, column);
   }
-  view.followed = change;
+  view.followed = action;
   view.row = Math.max(0, Math.min(view.row, height - rows));
   view.column = Math.max(0, Math.min(view.column, width - columns));
 
@@ -153,7 +160,7 @@ function drawLargeGrid(grid, tint, marks, redraw) {
       // Redrawing removes the field, which must not happen while it is losing the focus.
       setTimeout(redraw);
     });
-    return html("label", "", `from ${axis} `, input);
+    return html("label", "", `${axis} `, input);
   });
   return [
     html("div", "", html("div", "map", canvas, lens), html("div", "corner", ...fields)),

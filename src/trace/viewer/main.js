@@ -161,6 +161,7 @@ document.addEventListener("keydown", onKey);
 addEventListener("hashchange", followLink);
 slider.max = `${lastStep}`;
 slider.addEventListener("input", () => jumpTo(Number(slider.value)));
+byId("step").style.minWidth = `${grouped(recording.first + lastStep).length}ch`;
 byId("total").textContent = grouped(recording.total);
 startPanels();
 startSource(() => shownStep, jumpTo);

@@ -66,71 +66,94 @@ function isUnbroken(spots) {
 }
 
 /**
- * What goes under a grid's cells, and what goes over them.
+ * The layers that go over a grid's cells.
  * @param {Mark[]} marks
  * @param {Frame} frame
  */
 export function drawMarks(marks, frame) {
-  const { top, left, rows, columns, width, height } = frame;
-  const size = { width: columns * width, height: rows * height };
-  const [under, over] = [0, 1].map(() => svg("svg", { class: "layer", ...size }));
-  const pins = html("div", "layer");
-  const x = (/** @type {Spot} */ spot) => (spot.column - left + 0.5) * width;
-  const y = (/** @type {Spot} */ spot) => (spot.row - top + 0.5) * height;
-  const isNear = (/** @type {Spot} */ spot, margin = 0) =>
-    Math.abs(x(spot) - size.width / 2) < size.width / 2 + margin * width &&
-    Math.abs(y(spot) - size.height / 2) < size.height / 2 + margin * height;
-
-  /** @type {Map<string, HTMLElement>} */
-  const nameTags = new Map();
-  for (const { name, style, shade, spots, cameFrom } of marks) {
-    const group = svg("g", { class: `shade-${shade}`, "data-mark": name });
-    const shown = spots.filter((spot) => isNear(spot));
-    if (style === "line") {
-      const d = spots.map((spot, i) => {
-        if (!isNear(spot, 1)) return "";
-        return `${i > 0 && isNear(spots[i - 1], 1) ? "L" : "M"}${x(spot)} ${y(spot)}`;
-      });
-      group.append(svg("path", { class: "track", d: d.join(""), "stroke-width": height / 7 }));
-      const end = spots[spots.length - 1];
-      group.append(svg("circle", { class: "track-end", cx: x(end), cy: y(end), r: height / 3.2 }));
-      under.append(group);
-      continue;
-    }
-    over.append(group);
-    for (const spot of new Map(shown.map((it) => [Object.values(it).join(), it])).values()) {
-      const at = `translate(${x(spot)} ${y(spot)})`;
-      if (spot.heading !== undefined) {
-        const transform = `${at} rotate(${spot.heading * 45}) scale(${height / 44})`;
-        group.append(svg("path", { class: "dot", d: "M0-23 7-10 0-13-7-10Z", transform }));
-      }
-      if (style === "pin") continue;
-      const [cx, cy] = [
-        (shade % 2 ? -1 : 1) * (width / 2 - 6),
-        (shade < 2 ? 1 : -1) * (height / 2 - 6),
-      ];
-      /** @type {Record<string, string | number>} */
-      const shape =
-        spot.heading === undefined
-          ? { class: "dot", cx, cy, r: Math.max(2.5, height / 12) }
-          : { class: "body", r: height / 4 };
-      group.append(svg("circle", { ...shape, transform: at }));
-    }
-    if (style !== "pin" || shown.length === 0) continue;
-    const place = (/** @type {Spot} */ spot) =>
-      `translate(${x(spot) - width / 2}px, ${y(spot) - height / 2}px)`;
-    let tags = nameTags.get(place(spots[0]));
-    if (!tags) {
-      tags = html("span", "tags");
-      const pin = html("div", `pin shade-${shade}`, tags);
-      Object.assign(pin.style, { width: `${width}px`, height: `${height}px` });
-      pin.style.transform = place(spots[0]);
-      pin.dataset.at = `${spots[0].row},${spots[0].column}`;
-      pins.append(pin);
-      if (cameFrom && isNear(cameFrom)) glide(pin, place(cameFrom), place(spots[0]));
-      nameTags.set(place(spots[0]), tags);
-    }
-    tags.append(html("span", `tag shade-${shade}`, name));
+  const size = { width: frame.columns * frame.width, height: frame.rows * frame.height };
+  const [shapes, pins] = [svg("svg", { class: "layer", ...size }), html("div", "layer")];
+  for (const mark of marks) {
+    const drawn = mark.style === "line" ? drawLinks(mark, frame) : drawDots(mark, frame);
+    shapes.append(svg("g", { class: `shade-${mark.shade}` }, ...drawn));
+    if (mark.style === "pin" && isInFrame(mark.spots[0], frame)) addPin(pins, mark, frame);
   }
-  return { under, over: [over, pins] };
+  return [shapes, pins];
+}
+
+/**
+ * @param {Spot} spot
+ * @param {Frame} frame
+ */
+function isInFrame({ row, column }, { top, left, rows, columns }) {
+  return row >= top && row < top + rows && column >= left && column < left + columns;
+}
+
+/**
+ * The move from the frame's corner to a cell's centre.
+ * @param {{ row: number, column: number }} spot
+ * @param {Frame} frame
+ */
+function shiftTo({ row, column }, { top, left, width, height }) {
+  return `translate(${(column - left + 0.5) * width}px, ${(row - top + 0.5) * height}px)`;
+}
+
+/**
+ * An arrow on each border that a path crosses, which leaves the cells' values clear.
+ * @param {Mark} mark
+ * @param {Frame} frame
+ */
+function drawLinks({ spots }, frame) {
+  const transforms = new Set();
+  spots.forEach((to, i) => {
+    const from = spots[i - 1];
+    if (!from || !(isInFrame(from, frame) || isInFrame(to, frame))) return;
+    const border = { row: (from.row + to.row) / 2, column: (from.column + to.column) / 2 };
+    const angle = Math.atan2(to.row - from.row, to.column - from.column);
+    transforms.add(`${shiftTo(border, frame)} rotate(${angle}rad) scale(${frame.height / 44})`);
+  });
+  return [...transforms].map((it) =>
+    svg("path", { class: "link", d: "M-7 0H6M2-4 6 0 2 4", style: `transform: ${it}` }),
+  );
+}
+
+/**
+ * A dot in a corner of each cell; for what has a heading, a disc with an arrowhead.
+ * @param {Mark} mark
+ * @param {Frame} frame
+ */
+function drawDots({ style, shade, spots }, frame) {
+  const { width, height } = frame;
+  const shown = spots.filter((spot) => isInFrame(spot, frame));
+  const distinct = new Map(shown.map((spot) => [Object.values(spot).join(), spot]));
+  return [...distinct.values()].flatMap((spot) => {
+    const at = `transform: ${shiftTo(spot, frame)}`;
+    if (spot.heading !== undefined) {
+      const turned = `${at} rotate(${spot.heading * 45}deg) scale(${height / 44})`;
+      const arrowhead = svg("path", { class: "dot", d: "M0-22 6-12H-6Z", style: turned });
+      return [svg("circle", { class: "body", r: 11, style: turned }), arrowhead];
+    }
+    const r = Math.max(2.5, height / 12);
+    const cx = (shade % 2 ? -1 : 1) * (width / 2 - r - 3);
+    const cy = (shade < 2 ? 1 : -1) * (height / 2 - r - 3);
+    return style === "pin" ? [] : [svg("circle", { class: "dot", cx, cy, r, style: at })];
+  });
+}
+
+/**
+ * A frame round one cell, with the names of all the variables that are there.
+ * @param {HTMLElement} pins
+ * @param {Mark} mark
+ * @param {Frame} frame
+ */
+function addPin(pins, { name, shade, spots: [spot], cameFrom }, frame) {
+  const at = `${spot.row},${spot.column}`;
+  if (!pins.querySelector(`[data-at="${at}"]`)) {
+    const pin = pins.appendChild(html("div", `pin shade-${shade}`, html("span", "tags")));
+    pin.style.transform = shiftTo(spot, frame);
+    pin.dataset.at = at;
+    if (cameFrom && isInFrame(cameFrom, frame))
+      glide(pin, shiftTo(cameFrom, frame), pin.style.transform);
+  }
+  pins.querySelector(`[data-at="${at}"] .tags`)?.append(html("span", `tag shade-${shade}`, name));
 }

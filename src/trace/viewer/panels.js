@@ -61,6 +61,7 @@ export function startPanels() {
   }
   if (error) {
     const when = siteAt(lastStep).kind === "error" ? "" : `Later, at step ${grouped(total)}: `;
-    byId("error").append(html("b", "", when + error.message), html("pre", "", error.report));
+    const details = error.report.replace(/^[^]*?×.*\n/, "");
+    byId("error").append(html("b", "", when + error.message), html("pre", "", details));
   }
 }
