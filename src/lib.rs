@@ -23,6 +23,7 @@ mod judge;
 mod library;
 mod lower;
 mod optimise;
+mod repl;
 mod runtime;
 mod source;
 mod stress;

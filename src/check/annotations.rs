@@ -1,7 +1,7 @@
 //! Types as programs write them.
 
-use super::Checker;
 use super::types::{Container, Kind, Type};
+use super::{Checker, Referent};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::habits;
 use crate::syntax::ast::{Name, TypeName, TypeNameKind};
@@ -63,6 +63,9 @@ impl Checker {
         let arguments: Vec<Type> =
             arguments.iter().map(|it| self.unbounded_annotation(it)).collect();
         let text = name.text.as_str();
+        if let Some(&id) = self.structs.get(text) {
+            self.mention(name.span, Referent::Struct(id));
+        }
         let types = &mut self.program.types;
         let plain = simple_type(text)
             .or_else(|| self.structs.get(text).map(|&id| types.compound(Kind::Struct(id))));

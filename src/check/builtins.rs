@@ -507,7 +507,11 @@ impl Checker {
 }
 
 /// The item type, if a participle for lists and rings is given a set or a str.
-fn listed_item(types: &super::types::Types, written: &TypeName, actual: Type) -> Option<Type> {
+pub(super) fn listed_item(
+    types: &super::types::Types,
+    written: &TypeName,
+    actual: Type,
+) -> Option<Type> {
     let is_listed = matches!(types.kind(actual), Kind::Str | Kind::Of(Container::Set, _));
     types.item(actual).filter(|_| is_listed && head_name(written) == "sequence")
 }

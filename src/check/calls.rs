@@ -4,7 +4,7 @@ use super::builtins::{Argument, Call};
 use super::messages::count;
 use super::tree::{Expr, ExprKind};
 use super::types::{Container, Kind, Type};
-use super::{Checker, Want};
+use super::{Checker, Referent, Want};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::source::Span;
 use crate::syntax::ast;
@@ -23,11 +23,13 @@ impl Checker {
                 return expr;
             }
         } else if let Some(&id) = self.functions.get(&name.text) {
+            self.mention(name.span, Referent::Function(id));
             let function = self.program.functions[id].clone();
             let arguments =
                 self.exact_arguments(name, arguments, &function.parameter_types, "argument", span);
             return Expr::new(ExprKind::Call(id, arguments), function.result, span);
         } else if let Some(&id) = self.structs.get(&name.text) {
+            self.mention(name.span, Referent::Struct(id));
             let ty = self.program.types.compound(Kind::Struct(id));
             let fields = self.program.types.parts(ty).unwrap_or_default();
             return Expr::new(
@@ -79,6 +81,7 @@ impl Checker {
         span: Span,
     ) -> Expr {
         let receiver = self.value(receiver);
+        self.mention(name.span, Referent::Member(receiver.ty));
         // `d[k].push(x)` and `d[k].add(x)` tell what the values of an empty dict are.
         let implied = match name.text.as_str() {
             "push" | "push_front" => Some(Container::List),

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::annotations::is_builtin_type;
 use super::tree::{Expr, Function, FunctionId, Pattern, Role};
 use super::types::{Kind, StructType, Type};
-use super::{Checker, Want, messages};
+use super::{Checker, Referent, Want, messages};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, StatementKind};
@@ -80,6 +80,7 @@ impl Checker {
 
     fn declare_struct(&mut self, name: &ast::Name) -> usize {
         let id = self.program.types.structs.len();
+        self.mention(name.span, Referent::Struct(id));
         self.program.types.structs.push(StructType { name: name.text.clone(), fields: Vec::new() });
         if is_builtin_type(&name.text) {
             let error =
@@ -136,6 +137,7 @@ impl Checker {
             function.parameters.iter().map(|it| self.parameter_type(it)).collect();
         let result =
             function.result.as_ref().map_or(Type::NOTHING, |written| self.annotation(written));
+        self.mention(function.name.span, Referent::Function(self.program.functions.len()));
         self.functions.insert(function.name.text.clone(), self.program.functions.len());
         self.program.functions.push(Function {
             name: function.name.text.clone(),

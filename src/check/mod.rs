@@ -9,6 +9,7 @@ mod declarations;
 pub(crate) mod effects;
 mod expressions;
 mod instances;
+mod interactive;
 mod messages;
 mod operators;
 mod scope;
@@ -22,6 +23,7 @@ mod uses;
 
 use hashbrown::HashMap;
 
+pub(crate) use self::interactive::Referent;
 use self::scope::Scope;
 pub(crate) use self::signatures::CLASSES;
 use self::signatures::TypeArguments;
@@ -48,6 +50,8 @@ pub(crate) struct Checker {
     misplaced: Vec<String>,
     /// Variables that this text declares somewhere, for telling "not here" from "nowhere".
     first_variable: VariableId,
+    /// In the REPL, what the names in the text stand for.
+    mentions: Vec<(Span, Referent)>,
 }
 
 /// Where the checker is.

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::tree::{Expr, ExprKind, Pattern, Role, Uses, Variable, VariableId};
 use super::types::{Container, Kind, Type};
-use super::{Checker, messages};
+use super::{Checker, Referent, messages};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::runtime::layout::DIR_NAMES;
 use crate::source::Span;
@@ -25,6 +25,13 @@ pub(super) struct Scope {
 impl Scope {
     pub fn get(&self, name: &str) -> Option<VariableId> {
         self.names.get(name).copied()
+    }
+
+    pub fn rebind(&mut self, name: &str, variable: Option<VariableId>) {
+        match variable {
+            Some(id) => self.names.insert(name.to_owned(), id),
+            None => self.names.remove(name),
+        };
     }
 
     pub fn is_top_level(&self) -> bool {
@@ -50,6 +57,7 @@ impl Checker {
 
     pub(super) fn declare(&mut self, name: &ast::Name, ty: Type, role: Role) -> VariableId {
         let id = self.program.variables.len();
+        self.mention(name.span, Referent::Variable(id));
         let before = self.context.scope.names.insert(name.text.clone(), id);
         let is_global = self.context.scope.is_top_level();
         if is_global {
@@ -156,6 +164,7 @@ impl Checker {
     /// A variable or a built-in constant.
     pub(super) fn name(&mut self, name: &str, span: Span) -> Expr {
         if let Some(id) = self.context.scope.get(name) {
+            self.mention(span, Referent::Variable(id));
             let variable = &mut self.program.variables[id];
             if variable.global.is_some() && self.context.result.is_some() {
                 variable.captured_at.get_or_insert(span);

@@ -142,6 +142,7 @@ impl Checker {
                 self.word_shape(&name.text, Some(inner), span, arguments)
             }
             ast::ExprKind::Call(name, inner) if let Some(&id) = self.structs.get(&name.text) => {
+                self.mention(name.span, super::Referent::Struct(id));
                 self.struct_shape(id, inner, span, arguments)
             }
             ast::ExprKind::Tuple(parts) => {

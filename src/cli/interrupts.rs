@@ -3,24 +3,29 @@
 use std::io::{self, Read};
 use std::sync::{OnceLock, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::console::Exit;
 use crate::runtime::interrupt::{Interrupt, Reason};
 
-/// The flag that Ctrl-C raises from now on. If nothing has cleared it by the next Ctrl-C, the
+/// How long a run has to notice Ctrl-C, so that a key held down does not cost a REPL its state.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// The flag that Ctrl-C raises from now on. If nothing has cleared it by a later Ctrl-C, the
 /// process is stuck where it cannot look, and ends.
 pub(super) fn ctrl_c() -> Interrupt {
     static FLAG: OnceLock<Interrupt> = OnceLock::new();
     let install = || {
         let flag = Interrupt::default();
-        let raised = flag.clone();
+        let (raised, mut raised_at) = (flag.clone(), Instant::now());
         // Without a handler, Ctrl-C still ends the process in the system's own way.
         _ = ctrlc::set_handler(move || {
-            if raised.reason() == Some(Reason::CtrlC) {
+            if raised.reason() != Some(Reason::CtrlC) {
+                raised_at = Instant::now();
+                raised.raise(Reason::CtrlC);
+            } else if raised_at.elapsed() > GRACE {
                 std::process::exit(Exit::CTRL_C.0.into());
             }
-            raised.raise(Reason::CtrlC);
         });
         flag
     };

@@ -4,11 +4,13 @@ mod catalogue;
 mod check;
 mod console;
 mod doc;
+mod files;
 mod generate;
 mod interrupts;
 mod judging;
 mod options;
 mod program;
+mod repl;
 mod run;
 mod stress;
 mod test;
@@ -58,6 +60,8 @@ enum Command {
     Doc(doc::Arguments),
     /// Record a run as a page to step through
     Trace(trace::Arguments),
+    /// Try entries one at a time, and see their values drawn
+    Repl(options::RunOptions),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -85,6 +89,7 @@ fn execute(command: Command, console: Console) -> Result<(), Exit> {
         Command::Source(arguments) => catalogue::source(&arguments, console),
         Command::Doc(arguments) => doc::doc(&arguments, console),
         Command::Trace(arguments) => trace::trace(&arguments, console),
+        Command::Repl(options) => repl::repl(options, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "sim", &mut script);

@@ -1,7 +1,7 @@
 //! `sim stress`.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -9,6 +9,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::{Console, Exit};
+use super::files::write_whole;
 use super::generate::{self, Programs};
 use super::judging::{cannot_start, is_stopped, solution, time_limit};
 use super::program::reason;
@@ -142,11 +143,7 @@ fn save(arguments: &Arguments, input: &str) -> Result<PathBuf, Diagnostic> {
         if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
             return std::fs::write(&path, input);
         }
-        let folder = path.parent().unwrap_or(Path::new("."));
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
-        file.write_all(input.as_bytes())?;
-        file.persist(&path).map(drop).map_err(|refused| refused.error)
+        write_whole(&path, |file| file.write_all(input.as_bytes()))
     };
     let refusal =
         |error| format!("cannot save the input to {}: {}", path.display(), reason(&error));

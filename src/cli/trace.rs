@@ -1,13 +1,12 @@
 //! `sim trace`.
 
 use std::cell::RefCell;
-use std::io::{self, BufWriter, Cursor, Read, Write};
+use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tempfile::NamedTempFile;
-
 use super::console::{Console, Exit};
+use super::files::{file_beside, write_whole};
 use super::interrupts::{Deadline, ctrl_c};
 use super::options::RunOptions;
 use super::program::{InputOptions, ProgramText, cannot_open};
@@ -185,22 +184,6 @@ fn page_path(given: &Path, in_use: [&Path; 2]) -> io::Result<PathBuf> {
         return Err(io::Error::other("the page would replace the program or its input"));
     }
     file_beside(&existing).map(|_| existing)
-}
-
-fn file_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // A temporary file is private unless it is opened like any other.
-    let open = |path: &Path| std::fs::File::create_new(path);
-    tempfile::Builder::new().prefix(".sim-").make_in(folder, open)
-}
-
-fn write_whole(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut file = BufWriter::new(file_beside(path)?);
-    write(&mut file)?;
-    Ok(file.into_inner()?.persist(path).map(drop)?)
 }
 
 struct Copying {

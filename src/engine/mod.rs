@@ -17,6 +17,7 @@ use crate::runtime::heap::Handle;
 use crate::runtime::input::ReadContext;
 use crate::runtime::layout::Slot;
 use crate::runtime::{Fault, Runtime};
+use crate::source::Span;
 
 pub(crate) const MAX_CALLS: i64 = 2_000_000;
 
@@ -43,8 +44,8 @@ pub(crate) struct Machine {
 pub(crate) enum Ending {
     /// With the top level's value, owned, if it has one.
     Reached(Vec<Slot>),
-    /// By `exit()`, which does not unwind either.
-    Exited,
+    /// By `exit()`, which does not unwind either, reached from this place at the top level.
+    Exited(Span),
 }
 
 /// One run. Compiled code reads the first fields.
@@ -164,7 +165,11 @@ impl Machine {
                 run.runtime.heap.release_marks();
                 Ok(Ending::Reached(results))
             }
-            Err(Stopped) if matches!(run.stop.fault, Some(Fault::Exit)) => Ok(Ending::Exited),
+            Err(Stopped) if matches!(run.stop.fault, Some(Fault::Exit)) => {
+                let site =
+                    &run.program.sites[*run.stop.calls.last().unwrap_or(&run.stop.site) as usize];
+                Ok(Ending::Exited(site.outermost_span()))
+            }
             Err(Stopped) => Err(Box::new(Failure::at(run.stop, run.program, run.runtime))),
         }
     }

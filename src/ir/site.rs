@@ -17,6 +17,14 @@ pub(crate) struct Site {
     pub problem: Problem,
 }
 
+impl Site {
+    /// The place in the function that everything here was inlined into.
+    pub fn outermost_span(&self) -> Span {
+        let calls = std::iter::successors(self.inlined.as_deref(), |call| call.outer.as_deref());
+        calls.last().map_or(self.span, |call| call.span)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct InlinedCall {
     pub name: String,

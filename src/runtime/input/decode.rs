@@ -11,14 +11,14 @@ enum Encoding {
 
 /// Why the bytes from some point on are not text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum NotText {
+pub(crate) enum NotText {
     BadUtf8(u8),
     BadUtf16,
     ZeroByte,
 }
 
 #[derive(Default)]
-pub(super) struct Decoder {
+pub(crate) struct Decoder {
     encoding: Option<Encoding>,
     /// The start of a character that the next chunk completes.
     pending: Vec<u8>,

@@ -19,6 +19,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+pub(crate) use self::decode::Decoder;
 use self::domain::Arguments;
 use self::generator::Generator;
 use self::reader::Reader;
@@ -159,6 +160,11 @@ impl<'io> Input<'io> {
 
     pub fn rewind(&mut self, checkpoint: &Checkpoint) {
         self.reader.rewind(checkpoint);
+    }
+
+    /// The text that has been read since a checkpoint.
+    pub fn text_since(&self, checkpoint: &Checkpoint) -> &str {
+        self.reader.stream.text_from(checkpoint.place)
     }
 
     /// Forgets what was typed but not read, and any end of input, so that the next read asks anew.

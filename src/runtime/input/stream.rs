@@ -222,6 +222,11 @@ impl<'io> Stream<'io> {
         self.pinned = self.pinned.min(self.place());
     }
 
+    /// The text from a pinned place up to the cursor.
+    pub fn text_from(&self, place: usize) -> &str {
+        self.window.get(place.saturating_sub(self.start)..self.at).unwrap_or("")
+    }
+
     pub fn return_to(&mut self, place: usize) {
         self.at = place.saturating_sub(self.start).min(self.window.len());
         self.blank_until = 0;

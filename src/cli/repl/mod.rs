@@ -1,0 +1,229 @@
+//! `sim repl`: a session on a terminal, or line by line on a pipe.
+
+mod piped;
+mod terminal;
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use self::piped::Pipe;
+use self::terminal::{Terminal, Typed};
+use super::console::{Console, Exit};
+use super::files::write_whole;
+use super::interrupts::{Deadline, ctrl_c};
+use super::options::RunOptions;
+use super::program::{ProgramText, example_input, file_input, reason};
+use crate::diagnostic::Diagnostic;
+use crate::draw;
+use crate::engine::Cause;
+use crate::repl::{Gatherer, Halt, Host, Loaded, Session, Settings};
+use crate::runtime::input::Input;
+use crate::runtime::interrupt::Reason;
+use crate::runtime::view::View;
+use crate::source::Sources;
+
+/// Where entries come from, and the input that is not in a file.
+enum Keyboard {
+    Terminal(Box<RefCell<Terminal>>),
+    Pipe(RefCell<Pipe>),
+}
+
+struct Surroundings {
+    console: Console,
+    options: RunOptions,
+    keyboard: Keyboard,
+    deadline: RefCell<Option<Deadline>>,
+    /// The files that `:save` has written, and so may write again.
+    saved: RefCell<HashSet<PathBuf>>,
+}
+
+pub(super) fn repl(options: RunOptions, console: Console) -> Result<(), Exit> {
+    let keyboard = match io::stdin().is_terminal() {
+        true => Keyboard::Terminal(Box::new(Terminal::open(console)?.into())),
+        false => Keyboard::Pipe(RefCell::default()),
+    };
+    let host = Rc::new(Surroundings {
+        console,
+        options,
+        keyboard,
+        deadline: None.into(),
+        saved: RefCell::default(),
+    });
+    let settings = Settings {
+        seed: options.seed,
+        memory_mib: options.max_memory,
+        engine: options.engine,
+        interrupt: ctrl_c(),
+    };
+    let session = Session::new(host.clone(), settings);
+    match &host.keyboard {
+        Keyboard::Terminal(terminal) => converse(session, terminal, console),
+        Keyboard::Pipe(pipe) => work_through(session, pipe, console),
+    }
+}
+
+fn converse(
+    mut session: Session,
+    terminal: &RefCell<Terminal>,
+    console: Console,
+) -> Result<(), Exit> {
+    console.tell(&format!(
+        "sim {}. `:help` shows what you can do, and Ctrl-D leaves.\n",
+        env!("CARGO_PKG_VERSION")
+    ));
+    let mut gatherer = Gatherer::default();
+    loop {
+        let typed = terminal.borrow_mut().entry_lines(session.checker(), gatherer.pending());
+        let entries = match typed.map_err(|error| unreadable(&error, console))? {
+            Typed::Lines(lines) => gatherer.add(&lines),
+            Typed::End if gatherer.pending().is_empty() => return Ok(()),
+            Typed::CtrlC | Typed::End => {
+                gatherer.take().inspect(|dropped| terminal.borrow_mut().remember(dropped));
+                continue;
+            }
+        };
+        entries.iter().for_each(|entry| terminal.borrow_mut().remember(entry));
+        // What was pasted after an entry that fails was written for one that holds.
+        match entries.iter().try_for_each(|entry| session.enter(entry)) {
+            Err(Halt::Quit | Halt::Failed(Cause::ClosedOutput)) => return Ok(()),
+            Err(Halt::Refused | Halt::Failed(_)) => _ = gatherer.take(),
+            Ok(()) => {}
+        }
+    }
+}
+
+fn work_through(mut session: Session, pipe: &RefCell<Pipe>, console: Console) -> Result<(), Exit> {
+    let (mut gatherer, mut outcome) = (Gatherer::default(), Ok(()));
+    loop {
+        let line = pipe.borrow_mut().entry_line().map_err(|error| match error.kind() {
+            io::ErrorKind::Interrupted => Exit::CTRL_C,
+            _ => unreadable(&error, console),
+        })?;
+        let entries = match &line {
+            Some(line) => gatherer.add(line),
+            None => gatherer.take().into_iter().collect(),
+        };
+        for entry in entries {
+            match session.enter(&entry) {
+                Ok(()) => {}
+                Err(Halt::Quit | Halt::Failed(Cause::ClosedOutput)) => return outcome,
+                Err(Halt::Failed(Cause::CtrlC)) => return Err(Exit::CTRL_C),
+                Err(Halt::Refused | Halt::Failed(_)) => outcome = Err(Exit::FAILED),
+            }
+        }
+        if line.is_none() {
+            return outcome;
+        }
+    }
+}
+
+fn unreadable(error: &io::Error, console: Console) -> Exit {
+    console.refuse(
+        Exit::FAILED,
+        Diagnostic::error("io::read", format!("cannot read the entries: {error}")),
+    )
+}
+
+impl Surroundings {
+    fn start_clock(&self) {
+        self.deadline.replace(Some(Deadline::start(&ctrl_c(), self.options.time_limit)));
+    }
+}
+
+impl Host for Surroundings {
+    fn results(&self) -> Box<dyn Write> {
+        Box::new(io::stdout())
+    }
+
+    fn screen(&self) -> draw::Options {
+        self.console.drawing(&io::stdout())
+    }
+
+    fn show(&self, values: &[View]) {
+        self.console.tell(&draw::draw(values, &self.console.drawing(&io::stderr())));
+    }
+
+    fn tell(&self, line: &str) {
+        self.console.tell(&format!("{line}\n"));
+    }
+
+    fn report(&self, diagnostics: &[Diagnostic], sources: &Sources) {
+        self.console.report(diagnostics, sources);
+    }
+
+    fn is_attended(&self) -> bool {
+        matches!(self.keyboard, Keyboard::Terminal(_))
+    }
+
+    fn more_input(&self) -> io::Result<String> {
+        let terminal = match &self.keyboard {
+            Keyboard::Pipe(pipe) => return pipe.borrow_mut().piece(),
+            Keyboard::Terminal(terminal) => terminal,
+        };
+        // The time limit is the program's, not the typist's.
+        self.deadline.take();
+        let typed = terminal.borrow_mut().input_lines();
+        self.start_clock();
+        match typed? {
+            Typed::Lines(lines) => Ok(lines + "\n"),
+            Typed::End => Ok(String::new()),
+            Typed::CtrlC => {
+                ctrl_c().raise(Reason::CtrlC);
+                Err(io::ErrorKind::Interrupted.into())
+            }
+        }
+    }
+
+    fn open_input(&self, path: &str) -> Result<Input<'static>, Diagnostic> {
+        file_input(&expanded(path))
+    }
+
+    fn open_program(&self, name: &str) -> Result<Loaded, Diagnostic> {
+        let ProgramText { name, bytes, bundled } = ProgramText::find(&expanded(name))?;
+        Ok(Loaded { name, bytes, example: bundled.map(example_input) })
+    }
+
+    fn save(&self, files: &[(&str, &str)]) -> Result<(), Diagnostic> {
+        let mut saved = self.saved.borrow_mut();
+        let files: Vec<(PathBuf, &str)> =
+            files.iter().map(|&(path, text)| (expanded(path), text)).collect();
+        if let Some((path, _)) =
+            files.iter().find(|(path, _)| path.symlink_metadata().is_ok() && !saved.contains(path))
+        {
+            let error =
+                Diagnostic::error("repl::save", format!("{} already exists", path.display()));
+            return Err(error
+                .help("choose another name: `:save` only replaces a file that it wrote itself"));
+        }
+        for (path, text) in files {
+            write_whole(&path, |file| file.write_all(text.as_bytes())).map_err(|error| {
+                let message = format!("cannot save {}: {}", path.display(), reason(&error));
+                Diagnostic::error("usage::file", message)
+            })?;
+            saved.insert(path);
+        }
+        Ok(())
+    }
+
+    fn timed(&self, work: &mut dyn FnMut()) {
+        self.start_clock();
+        work();
+        self.deadline.take();
+        if self.is_attended() && ctrl_c().reason() == Some(Reason::CtrlC) {
+            // The terminal has echoed `^C`.
+            self.console.tell("\n");
+        }
+    }
+}
+
+/// No shell has seen a path that is typed here, so a leading `~` is still there.
+fn expanded(path: &str) -> PathBuf {
+    let in_home = Path::new(path)
+        .strip_prefix("~")
+        .ok()
+        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    in_home.unwrap_or_else(|| path.into())
+}
