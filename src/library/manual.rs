@@ -5,6 +5,9 @@ use crate::check::CLASSES;
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::habits;
 
+/// With its indent, a description fits a terminal of 80 columns.
+const PROSE_COLUMNS: usize = 77;
+
 /// One description, with the signatures that share it.
 pub(crate) struct Entry {
     definitions: Vec<&'static Definition>,
@@ -63,7 +66,10 @@ impl Entry {
         let mut text = self.signatures().join("\n") + "\n";
         for section in self.sections() {
             text += &match section {
-                Section::Prose(prose) => format!("\n{}\n", indented(&prose, 2)),
+                Section::Prose(prose) => {
+                    let wrapped = textwrap::fill(&prose.replace('\n', " "), PROSE_COLUMNS);
+                    format!("\n{}\n", indented(&wrapped, 2))
+                }
                 Section::Picture(block) | Section::Example(block) => {
                     format!("\n{}\n", indented(&block, 6))
                 }
