@@ -45,7 +45,7 @@ impl Program {
         let writes = expr
             .target()
             .is_some_and(|it| it.places().iter().filter_map(|place| place.root()).any(is_outer));
-        Effects::from(writes) * WRITES
+        (if writes { WRITES } else { 0 })
             | match &expr.kind {
                 ExprKind::Print(_) | ExprKind::Read(_) | ExprKind::Exit => TALKS,
                 ExprKind::Show(_) => SHOWS,

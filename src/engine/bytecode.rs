@@ -48,7 +48,7 @@ pub(super) enum Step {
     Release(At),
     Unshare(At, At),
     Append(At, At),
-    DropLast(At),
+    Shorten(At, At),
     DropFirst(At, u32),
     TurnTo(At, At),
 
@@ -150,7 +150,7 @@ impl Encoder {
         let [a, b, c] = [0, 1, 2].map(|index| args.get(index).copied().unwrap_or(0));
         let (to, here) = (outs.first().copied().unwrap_or(0), self.code.steps.len() as u32);
         let step = match inst.op {
-            Op::Copy | Op::Changed { .. } => Step::Copy(to, a),
+            Op::Copy => Step::Copy(to, a),
             Op::Unary(operation) => Step::Unary(operation, to, a),
             Op::Binary(Binary::Add) => Step::Add(to, a, b),
             Op::Binary(Binary::Subtract) => Step::Subtract(to, a, b),
@@ -181,7 +181,7 @@ impl Encoder {
             Op::Release => Step::Release(a),
             Op::Unshare(_) => Step::Unshare(to, a),
             Op::Append(_) => Step::Append(to, a),
-            Op::DropLast => Step::DropLast(a),
+            Op::Shorten => Step::Shorten(a, b),
             Op::DropFirst(stride) => Step::DropFirst(a, stride),
             Op::TurnTo => Step::TurnTo(a, b),
             Op::Native(number, _) => Step::Native(number, self.transfer(&args, &outs)),
@@ -206,7 +206,7 @@ impl Encoder {
                 return self.code.loops.push(position);
             }
             Op::Label(label) => return self.code.labels[label as usize] = here,
-            Op::Assume(_) => return,
+            Op::Assume(_) | Op::Changed { .. } | Op::Bounded | Op::Seldom => return,
         };
         self.code.steps.push(step);
         self.code.sites.push(inst.op.site().unwrap_or(0));

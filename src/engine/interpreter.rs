@@ -250,7 +250,7 @@ impl Interpreter<'_, '_, '_> {
                 Step::Width(to, a) => frame.set(to, frame.handle(a).width() as Slot),
                 Step::IsShared(to, a) => frame.set(to, frame.handle(a).is_shared().into()),
                 Step::RingPlace(to, a, index) => {
-                    frame.set(to, frame.handle(a).ring_place(frame.get(index) as usize) as Slot)
+                    frame.set(to, frame.handle(a).wrapped_ring_place(frame.get(index)))
                 }
                 Step::Load(to, a, index) => {
                     frame.set(to, *frame.handle(a).slot(frame.get(index), 1, 0))
@@ -295,9 +295,9 @@ impl Interpreter<'_, '_, '_> {
                 Step::Append(to, a) => {
                     frame.set(to, or_stop!(run.runtime.heap.append(frame.handle(a))) as Slot)
                 }
-                Step::DropLast(a) => frame.handle(a).drop_last(),
+                Step::Shorten(a, len) => frame.handle(a).shorten(frame.get(len) as usize),
                 Step::DropFirst(a, stride) => frame.handle(a).drop_first(1, stride as usize),
-                Step::TurnTo(a, index) => frame.handle(a).turn_to(frame.get(index) as usize),
+                Step::TurnTo(a, place) => frame.handle(a).turn_to(frame.get(place) as usize),
 
                 Step::Jump(target) => next = first.wrapping_add(target as usize),
                 Step::IfEqual(a, b, target) => jump_if!(frame.get(a) == frame.get(b), target),

@@ -40,6 +40,8 @@ pub(crate) enum Binary {
     Max,
     FloorDivide,
     FloorRemainder,
+    /// Of a dividend that is not negative.
+    DivideNatural,
     UnsignedDivide,
 }
 
@@ -59,12 +61,17 @@ impl Binary {
             Self::Max => a.max(b),
             Self::FloorDivide => a.checked_div_euclid(b).unwrap_or(0),
             Self::FloorRemainder => a.checked_rem_euclid(b).unwrap_or(0),
-            Self::UnsignedDivide => (a as u64).checked_div(b as u64).unwrap_or(0) as Slot,
+            Self::DivideNatural | Self::UnsignedDivide => {
+                (a as u64).checked_div(b as u64).unwrap_or(0) as Slot
+            }
         }
     }
 
     pub fn divides(self) -> bool {
-        matches!(self, Self::FloorDivide | Self::FloorRemainder | Self::UnsignedDivide)
+        matches!(
+            self,
+            Self::FloorDivide | Self::FloorRemainder | Self::DivideNatural | Self::UnsignedDivide
+        )
     }
 
     pub fn commutes(self) -> bool {

@@ -101,7 +101,8 @@ pub(crate) enum Op {
 
     Size(Size),
     IsShared,
-    /// `ring, index`: where the item is stored.
+    /// `ring, index, len`: where the item is stored. For an index that is further from the ring than its
+    /// length, it may instead be some place that is not below the length.
     RingPlace,
     /// `collection, index`, unchecked.
     Load(Field),
@@ -121,12 +122,13 @@ pub(crate) enum Op {
     Unshare(SiteId),
     /// Gives the index of a new last item, which the caller fills.
     Append(SiteId),
-    DropLast,
+    /// `list, len`: forgets the items from there on, which hold nothing or have been taken over.
+    Shorten,
     /// With the items' stride.
     DropFirst(u32),
-    /// `ring, index`.
+    /// `ring, place`: makes the item that is stored there item 0.
     TurnTo,
-    /// A copy that tells the optimiser that the collection's size or turn is not what it was.
+    /// Assigns a collection to its own register, to say that its size, turn or buffer has changed.
     Changed {
         keeps_len: bool,
     },
@@ -142,6 +144,10 @@ pub(crate) enum Op {
     LoopStart,
     /// Polls the interrupt, and goes back.
     LoopEnd(SiteId),
+    /// The loop around this has at most as many rounds as some collection has items.
+    Bounded,
+    /// The code from here to the next label seldom runs.
+    Seldom,
     /// Fails unless the test holds between the first two arguments. The site reports the others.
     Check(Test, SiteId),
     /// The test is known to hold. Only the optimiser sees this.

@@ -271,8 +271,11 @@ impl<'a> Lowerer<'a> {
             self.require_below(key[0], len, self.index_problem(base.ty), miss, span);
             return key[0];
         }
-        let (index, inside) = (self.code.variable(key[0]), self.code.label());
-        self.code.branch(Test::Below, key[0], len, inside);
+        let (place, found) =
+            (self.code.compute(Op::RingPlace, &[base.slot(), key[0], len]), self.code.label());
+        let place = self.code.variable(place);
+        self.code.branch(Test::Below, place.into(), len, found);
+        self.code.emit(Op::Seldom, &[], &[]);
         self.require(
             (Test::Greater, len, ZERO),
             Problem::Index("ring"),
@@ -280,9 +283,10 @@ impl<'a> Lowerer<'a> {
             miss,
             span,
         );
-        self.code.emit(Op::Binary(Binary::FloorRemainder), &[index], &[key[0], len]);
-        self.code.place(inside);
-        self.stored_place(base, index.into())
+        let index = self.code.binary(Binary::FloorRemainder, key[0], len);
+        self.code.emit(Op::RingPlace, &[place], &[base.slot(), index, len]);
+        self.code.place(found);
+        place.into()
     }
 
     pub(super) fn index_problem(&self, collection: Type) -> Problem {
@@ -315,12 +319,12 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn stored_place(&mut self, collection: &Value, index: Operand) -> Operand {
-        if self.is(collection.ty, Container::Ring) {
-            self.code.compute(Op::RingPlace, &[collection.slot(), index])
-        } else {
-            index
+    pub(super) fn stored_place(&mut self, collection: &Value, index: Operand) -> Operand {
+        if !self.is(collection.ty, Container::Ring) {
+            return index;
         }
+        let len = self.code.size(Size::Len, collection.slot());
+        self.code.compute(Op::RingPlace, &[collection.slot(), index, len])
     }
 
     /// The item with an index that is in range; of a dict, as much of the entry as `ty` takes.

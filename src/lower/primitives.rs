@@ -75,6 +75,7 @@ impl<'a> Lowerer<'a> {
                 let width = self.code.size(Size::Width, all[0]);
                 self.code.compute(Op::Cell, &[all[1], width, all[2]])
             }
+            "_ring_place" => self.stored_place(&values[0], all[1]),
             "_is_shared" => self.code.compute(Op::IsShared, &all),
             "_place_of" => self.native(Native::Find, &all, 1, span)[0],
             "_has" => {
@@ -144,6 +145,8 @@ impl<'a> Lowerer<'a> {
             "_repeated" => return self.native(Native::Repeated, all, 1, span),
             "_marks" => return self.native(Native::Marks, all, 2, span),
             "set" | "dict" | "_blank" => return self.blank(ty, span),
+            "_seldom" => self.code.emit(Op::Seldom, &[], &[]),
+            "_bounded" => self.code.emit(Op::Bounded, &[], &[]),
             "_assume_below" => self.code.assume(Test::Below, all[0], all[1]),
             "_put" => {
                 let item = self.take(values.remove(2));
@@ -205,7 +208,7 @@ impl<'a> Lowerer<'a> {
         let stride = self.stride(ty);
         let (native, results, keeps_len) = match name {
             "_extend" => (Native::Extend, 0, false),
-            "_truncate" => (Native::Truncate, 0, false),
+            "_truncate" if self.has_handles(self.item_type(ty)) => (Native::Truncate, 0, false),
             "_rotate_run" => (Native::RotateRun, 0, true),
             "_sort" => (Native::Sort(self.item_layout(ty)), 0, true),
             "_sort_by_first" => {
@@ -217,13 +220,16 @@ impl<'a> Lowerer<'a> {
             "_pop" | "_pop_front" => {
                 let len = self.code.size(Size::Len, all[0]);
                 let last = self.code.binary(Binary::Subtract, len, ONE);
-                let (index, op) = if name == "_pop" {
-                    (last, Op::DropLast)
-                } else {
-                    (ZERO, Op::DropFirst(stride))
-                };
-                let item = self.code.load(all[0], index, stride, 0..stride as usize);
-                self.code.emit(op, &[], &all);
+                let item = self.code.load(
+                    all[0],
+                    if name == "_pop" { last } else { ZERO },
+                    stride,
+                    0..stride as usize,
+                );
+                match name {
+                    "_pop" => self.code.emit(Op::Shorten, &[], &[all[0], last]),
+                    _ => self.code.emit(Op::DropFirst(stride), &[], &all),
+                }
                 self.code.changed(receiver, false);
                 return self.temporary(item, result);
             }
@@ -238,6 +244,10 @@ impl<'a> Lowerer<'a> {
                         self.native(Native::Prepend, &all[..1], 0, span);
                         self.code.changed(receiver, false);
                         self.code.store(all[0], ZERO, stride, 0, &item);
+                    }
+                    "_truncate" => {
+                        self.code.emit(Op::Shorten, &[], &all);
+                        self.code.changed(receiver, false);
                     }
                     "_turn_to" => {
                         self.code.emit(Op::TurnTo, &[], &all);

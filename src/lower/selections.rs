@@ -185,6 +185,7 @@ impl<'a> Lowerer<'a> {
                 let (row, visit) = (this.materialised(row, Type::INT, span).slot(), visit.clone());
                 let each_column = this.consumer(move |this, column| {
                     let column = this.materialised(column, Type::INT, span).slot();
+                    this.code.emit(Op::Bounded, &[], &[]);
                     let place = this.code.compute(Op::Cell, &[row, width, column]);
                     visit(this, place);
                 });

@@ -7,9 +7,9 @@ use super::places::{OnMissing, Path};
 use super::sequences::Setting;
 use crate::check::tree::{CallId, Expr, ExprKind, Piece, ReadItem};
 use crate::ir::site::{Fragment, Problem};
-use crate::ir::{Op, Operand, Operands};
+use crate::ir::{Op, Operand, Operands, Size, Test};
 use crate::runtime::natives::Native;
-use crate::runtime::shape::ReadPlan;
+use crate::runtime::shape::{Allowed, ReadPlan, ShapeKind};
 use crate::source::Span;
 use crate::syntax::ast::BinaryOp;
 
@@ -180,8 +180,37 @@ impl<'a> Lowerer<'a> {
                 .flat_map(|it| it.slots)
                 .collect();
             let slots = this.slots(item.ty);
-            this.native(Native::Read(Box::new(plan.clone())), &arguments, slots, item.span)
+            let value =
+                this.native(Native::Read(Box::new(plan.clone())), &arguments, slots, item.span);
+            this.assume_shape(&plan.shape.kind, &arguments, value[0]);
+            value
         })
+    }
+
+    /// Tells the optimiser what a shape has checked.
+    fn assume_shape(&mut self, shape: &ShapeKind, arguments: &[Operand], value: Operand) {
+        let sizes = match *shape {
+            ShapeKind::Int(Allowed::Range { start, end, .. }) => {
+                self.code.assume(Test::LessOrEqual, arguments[start], value);
+                return end
+                    .into_iter()
+                    .for_each(|end| self.code.assume(Test::LessOrEqual, value, arguments[end]));
+            }
+            ShapeKind::Index1(count) => {
+                return self.code.assume(Test::Below, value, arguments[count]);
+            }
+            ShapeKind::List { count: Some(count), .. } | ShapeKind::Ring { count, .. } => {
+                vec![(Size::Len, count)]
+            }
+            ShapeKind::Grid { size: Some((height, width)), .. } => {
+                vec![(Size::Height, height), (Size::Width, width)]
+            }
+            _ => return,
+        };
+        for (size, argument) in sizes {
+            let size = self.code.size(size, value);
+            self.code.assume(Test::Equal, size, arguments[argument]);
+        }
     }
 
     fn assignment(&mut self, target: &'a Expr, value: &'a Expr) {

@@ -36,12 +36,16 @@ impl<'a> Lowerer<'a> {
                 self.order(collection, span);
                 let len = self.code.size(Size::Len, collection.slot());
                 self.count(ZERO, len, span, |this, index| {
+                    this.code.emit(Op::Bounded, &[], &[]);
                     let value = this.stored_item(collection, index, item);
                     give(this, &value.slots);
                 });
             }
             &Sequence::Positions(height, width) => self.count(ZERO, height, span, |this, row| {
-                this.count(ZERO, width, span, |this, column| give(this, &[row, column]));
+                this.count(ZERO, width, span, |this, column| {
+                    this.code.emit(Op::Bounded, &[], &[]);
+                    give(this, &[row, column]);
+                });
             }),
             &Sequence::Range(start, end) => {
                 self.count(start, end, span, |this, number| this.give_number(number, item, give))

@@ -51,7 +51,9 @@ impl Interval {
             Binary::ShiftLeft if b.is_within(0, 63) => corners(|a, b| a << b),
             Binary::ShiftRight if b.is_within(0, 63) => corners(|a, b| a >> b),
             Binary::FloorDivide if b.low > 0 => corners(i128::div_euclid),
-            Binary::UnsignedDivide if a.low >= 0 && b.low > 0 => corners(i128::div_euclid),
+            Binary::DivideNatural | Binary::UnsignedDivide if a.low >= 0 && b.low > 0 => {
+                corners(i128::div_euclid)
+            }
             Binary::FloorRemainder if b.high > 0 => (0, i128::from(b.high) - 1),
             Binary::And if a.low >= 0 && b.low >= 0 => (0, a.high.min(b.high).into()),
             Binary::And if a.low >= 0 || b.low >= 0 => {

@@ -4,6 +4,7 @@ mod hoist;
 mod intervals;
 mod knowledge;
 mod numbering;
+mod selects;
 mod simplify;
 mod tidy;
 
@@ -18,6 +19,8 @@ pub(crate) fn optimise(program: &mut Program) {
             tidy::remove_unused(function);
             hoist::hoist_invariants(function);
         }
+        tidy::straighten_jumps(function);
+        selects::choose_without_branches(function);
         numbering::number_values(function, &program.natives);
         function.code.retain(|inst| !matches!(inst.op, Op::Assume(_)));
         tidy::remove_unused(function);

@@ -172,7 +172,13 @@ impl Pass<'_> {
     fn loop_end(&mut self, end: &Inst) {
         match self.loops.pop().flatten() {
             Some(_) if self.is_reachable => self.emit(end.clone()),
-            Some(start) => self.out[start] = None,
+            Some(start) => {
+                // It never goes round, and its bound says nothing of the loop around it.
+                self.out[start] = None;
+                self.out[start..]
+                    .iter_mut()
+                    .for_each(|inst| _ = inst.take_if(|inst| inst.op == Op::Bounded));
+            }
             None => {}
         }
     }
@@ -234,7 +240,15 @@ impl Pass<'_> {
         match inst.op {
             Op::Jump(label) => self.edge(label, None),
             Op::Branch(..) | Op::Check(..) => return self.test(inst, a, b),
-            Op::Assume(test) => self.known.assume(test, a, b),
+            Op::Assume(test) => {
+                self.known.assume(test, a, b);
+                // A size that is a number already at hand need never be loaded.
+                if let (Test::Equal, Some(size @ (Op::Size(_), _))) =
+                    (test, self.known.values[a as usize].formula)
+                {
+                    self.known.formulas.insert(size, b);
+                }
+            }
             Op::Copy
             | Op::Unary(_)
             | Op::Binary(_)

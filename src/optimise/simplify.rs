@@ -54,6 +54,7 @@ impl Knowledge {
                 .constant()
                 .map(|condition| Simpler::Value(if condition != 0 { b } else { c })),
             Op::Cell if self.bounds(a).constant() == Some(0) => Some(Simpler::Value(c)),
+            Op::Cell => self.beside_known_cell(a, b, c),
             _ => None,
         }
     }
@@ -116,13 +117,38 @@ impl Knowledge {
             (FloorDivide, Some(divisor)) if divisor.count_ones() == 1 => {
                 (ShiftRight, a, divisor.trailing_zeros().into())
             }
-            (FloorDivide, Some(divisor)) if x.low >= 0 => (UnsignedDivide, a, divisor),
+            (FloorDivide, Some(divisor)) if x.low >= 0 => (Binary::DivideNatural, a, divisor),
             (And, Some(mask @ 1..)) if mask & mask.wrapping_add(1) == 0 && x.is_within(0, mask) => {
                 return Some(Simpler::Value(a));
             }
             _ => return None,
         };
         Some(Simpler::Formula((Op::Binary(operation), [a, self.constant(constant), NONE])))
+    }
+
+    /// The index of a cell as one step from that of a cell which is at hand.
+    fn beside_known_cell(&self, row: Number, width: Number, column: Number) -> Option<Simpler> {
+        let stepped = |number: Number| match self.values[number as usize].formula? {
+            (Op::Binary(operation @ (Binary::Add | Binary::Subtract)), [from, step, _]) => {
+                Some((operation, from, step, self.bounds(step).constant()?))
+            }
+            _ => None,
+        };
+        let known = |row, column| {
+            self.formulas
+                .get(&(Op::Cell, [row, width, column]))
+                .copied()
+                .filter(|&cell| self.operand(cell).is_some())
+        };
+        if let Some((operation, from, step, _)) = stepped(column)
+            && let Some(cell) = known(row, from)
+        {
+            return Some(Simpler::Formula((Op::Binary(operation), [cell, step, NONE])));
+        }
+        let (operation, from, _, step @ (1 | -1)) = stepped(row)? else { return None };
+        let operation =
+            if (operation == Binary::Add) == (step == 1) { Binary::Add } else { Binary::Subtract };
+        Some(Simpler::Formula((Op::Binary(operation), [known(from, column)?, width, NONE])))
     }
 
     /// If `sum` is `part + rest`: `rest`.

@@ -33,9 +33,7 @@ pub(super) fn merge_copies(function: &mut Function) {
     }
     let mut out: Vec<Inst> = Vec::with_capacity(function.code.len());
     for inst in std::mem::take(&mut function.code) {
-        if let (Op::Copy | Op::Changed { .. }, Some(source)) =
-            (inst.op, inst.args.first().and_then(|arg| arg.reg()))
-        {
+        if let (Op::Copy, Some(source)) = (inst.op, inst.args.first().and_then(|arg| arg.reg())) {
             let target = inst.outs[0];
             if source == target
                 || mentions[source as usize] == 2 && retarget(&mut out, source, target)
@@ -50,7 +48,7 @@ pub(super) fn merge_copies(function: &mut Function) {
 
 fn retarget(code: &mut [Inst], source: Reg, target: Reg) -> bool {
     for inst in code.iter_mut().rev().take(COPY_WINDOW) {
-        if inst.outs[..] == [source] {
+        if inst.outs[..] == [source] && !matches!(inst.op, Op::Changed { .. }) {
             inst.outs[0] = target;
             return true;
         }

@@ -120,7 +120,7 @@ impl Runtime<'_> {
             Native::RotateRun => {
                 let stride = heap.stride(collection(0));
                 let [start, end, k] = [1, 2, 3].map(|index| arguments[index] as usize * stride);
-                collection(0).slots_mut(stride)[start..end].rotate_right(k);
+                rotate_right(&mut collection(0).slots_mut(stride)[start..end], k);
             }
             Native::Sort(key) => heap.sort(collection(0), *key)?,
             Native::Compare(layout) => {
@@ -196,4 +196,17 @@ impl Runtime<'_> {
         );
         Ok(())
     }
+}
+
+/// The standard library's takes longer to set up than a short run takes to move.
+fn rotate_right(slots: &mut [Slot], k: usize) {
+    const SHORT: usize = 16;
+    if slots.len() > SHORT {
+        return slots.rotate_right(k);
+    }
+    let (mut old, len) = ([0; SHORT], slots.len());
+    slots.iter().enumerate().for_each(|(at, &slot)| {
+        old[if at + k < len { at + k } else { at + k - len } % SHORT] = slot
+    });
+    slots.copy_from_slice(&old[..len]);
 }

@@ -34,7 +34,8 @@ impl Compiler {
         let mut flags = settings::builder();
         let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
         let chosen = [
-            ("opt_level", "speed"),
+            // The IR is already optimised, and Cranelift's own pass would move values back into loops.
+            ("opt_level", "none"),
             ("enable_verifier", verifies),
             ("enable_probestack", "true"),
             ("probestack_strategy", "inline"),

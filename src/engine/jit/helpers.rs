@@ -112,6 +112,25 @@ pub(super) unsafe extern "C" fn native(
     or_stop(run, site, outcome.map(|()| 0))
 }
 
+/// `Native::Find`, which searches spend their time in. Gives one more than the place, or 0.
+///
+/// # Safety
+/// `key` points to `slots` slots.
+pub(super) unsafe extern "C" fn find(
+    run: &mut Run,
+    table: Slot,
+    key: *const Slot,
+    slots: usize,
+    site: Slot,
+) -> Slot {
+    // SAFETY: the caller's promise.
+    let place = run
+        .runtime
+        .heap
+        .find(Handle::from_slot(table), unsafe { std::slice::from_raw_parts(key, slots) });
+    or_stop(run, site, place.map(|place| place.map_or(0, |place| place as Slot + 1)))
+}
+
 /// A call that meets a limit, has no stack left, or is of a function that is not compiled.
 ///
 /// # Safety

@@ -2,62 +2,35 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{self as clif, AliasRegionData, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_frontend::Variable;
 use cranelift_module::Module;
 
 use super::helpers;
 use super::translate::Translator;
-use crate::ir::{Field, Op, SiteId, Size, Test};
+use crate::ir::{Binary, Field, Inst, Op, Operand, Reg, SiteId, Size, Test};
 use crate::runtime::heap::{MAX_LEN, Object};
 
-/// Kinds of memory that never overlap, so that a store to one leaves loads from the others valid.
-pub(super) struct Regions {
-    /// Never written while compiled code runs.
-    pub fixed: MemFlagsData,
-    counts: MemFlagsData,
-    sizes: MemFlagsData,
-    data_pointers: MemFlagsData,
-    items: MemFlagsData,
-    globals: MemFlagsData,
-}
+/// More than this would only be spilled.
+const MAX_HELD_POINTERS: usize = 5;
 
-impl Regions {
-    pub fn new(function: &mut clif::Function) -> Self {
-        let mut user_id = 0;
-        let mut region = |description: &'static str| {
-            user_id += 1;
-            let region = function
-                .dfg
-                .alias_regions
-                .insert(AliasRegionData { user_id, description: description.into() });
-            MemFlagsData::trusted().with_alias_region(Some(region))
-        };
-        Self {
-            fixed: MemFlagsData::trusted().with_readonly(),
-            counts: region("counts"),
-            sizes: region("sizes"),
-            data_pointers: region("data pointers"),
-            items: region("items"),
-            globals: region("globals"),
-        }
-    }
-}
+pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
 impl Translator<'_, '_, '_> {
     pub fn run_field(&mut self, offset: i32) -> Value {
-        self.builder.ins().load(I64, self.regions.fixed, self.run_pointer, offset)
+        self.builder.ins().load(I64, TRUSTED, self.run_pointer, offset)
     }
 
     pub fn answer(&mut self) -> Value {
-        self.builder.ins().load(I64, MemFlagsData::trusted(), self.run_pointer, helpers::ANSWER)
+        self.builder.ins().load(I64, TRUSTED, self.run_pointer, helpers::ANSWER)
     }
 
     fn size(&mut self, collection: Value, field: i32) -> Value {
-        self.builder.ins().uload32(self.regions.sizes, collection, field)
+        self.builder.ins().uload32(TRUSTED, collection, field)
     }
 
     fn set_size(&mut self, collection: Value, field: i32, value: Value) {
-        self.builder.ins().istore32(self.regions.sizes, value, collection, field);
+        self.builder.ins().istore32(TRUSTED, value, collection, field);
     }
 
     fn add_to_size(&mut self, collection: Value, field: i32, change: i64) {
@@ -67,13 +40,13 @@ impl Translator<'_, '_, '_> {
     }
 
     fn count(&mut self, collection: Value) -> Value {
-        self.builder.ins().load(I32, self.regions.counts, collection, Object::COUNT)
+        self.builder.ins().load(I32, TRUSTED, collection, Object::COUNT)
     }
 
     fn add_to_count(&mut self, collection: Value, change: i64) -> Value {
         let old = self.count(collection);
         let new = self.builder.ins().iadd_imm_s(old, change);
-        self.builder.ins().store(self.regions.counts, new, collection, Object::COUNT);
+        self.builder.ins().store(TRUSTED, new, collection, Object::COUNT);
         collection
     }
 
@@ -83,23 +56,37 @@ impl Translator<'_, '_, '_> {
     }
 
     fn data(&mut self, collection: Value) -> Value {
-        self.builder.ins().load(I64, self.regions.data_pointers, collection, Object::DATA)
+        self.builder.ins().load(I64, TRUSTED, collection, Object::DATA)
     }
 
-    fn item_address(&mut self, collection: Value, index: Value, field: Field) -> Value {
-        let (data, offset) = (
-            self.data(collection),
-            self.builder.ins().imul_imm_u(index, 8 * i64::from(field.stride)),
-        );
+    fn item_address(&mut self, inst: &Inst, args: &[Value], field: Field) -> Value {
+        let data = match self.held_pointer(inst.args[0]) {
+            Some(variable) => self.builder.use_var(variable),
+            None => self.data(args[0]),
+        };
+        let (index, bytes) = (args[1], 8 * i64::from(field.stride));
+        let size = self.int(bytes);
+        let offset = self.binary(Binary::Multiply, index, size, Some(bytes));
         self.builder.ins().iadd(data, offset)
     }
 
-    fn ring_place(&mut self, ring: Value, index: Value) -> Value {
-        let (turn, len) = (self.size(ring, Object::SIDE), self.size(ring, Object::LEN));
+    /// Of the three candidates, those that are out of range are large without their sign.
+    pub fn ring_place(
+        &mut self,
+        ring: Value,
+        index: Value,
+        len: Value,
+        may_be_negative: bool,
+    ) -> Value {
+        let turn = self.size(ring, Object::SIDE);
         let place = self.builder.ins().iadd(turn, index);
-        // Unless it has to wrap, this goes below zero and is huge without its sign.
-        let wrapped = self.builder.ins().isub(place, len);
-        self.builder.ins().umin(place, wrapped)
+        let before = self.builder.ins().isub(place, len);
+        let least = self.builder.ins().umin(place, before);
+        if !may_be_negative {
+            return least;
+        }
+        let after = self.builder.ins().iadd(place, len);
+        self.builder.ins().umin(least, after)
     }
 
     fn rare(&mut self, helper: helpers::Rare, collection: Value, site: SiteId) -> Value {
@@ -117,8 +104,45 @@ impl Translator<'_, '_, '_> {
         answer
     }
 
-    pub fn memory_operation(&mut self, op: Op, args: &[Value]) -> Option<Value> {
-        Some(match op {
+    /// Keeps the data pointers of the collections that a loop with no loop in it indexes and never
+    /// resizes or replaces in registers of their own.
+    pub fn hold_data_pointers(&mut self, body: &[Inst]) {
+        let replaced: Vec<Reg> = body
+            .iter()
+            .filter(|inst| !matches!(inst.op, Op::Unshare(_)))
+            .flat_map(|inst| inst.outs.iter().copied())
+            .collect();
+        for reg in body
+            .iter()
+            .filter(|inst| matches!(inst.op, Op::Load(_) | Op::Store(_)))
+            .filter_map(|inst| inst.args[0].reg())
+        {
+            if self.data_pointers.len() < MAX_HELD_POINTERS
+                && self.held_pointer(reg.into()).is_none()
+                && !replaced.contains(&reg)
+            {
+                let (variable, collection) = (self.builder.declare_var(I64), self.get(reg.into()));
+                self.data_pointers.push((reg, variable));
+                self.reload_data_pointer(reg.into(), collection);
+            }
+        }
+    }
+
+    fn held_pointer(&self, collection: Operand) -> Option<Variable> {
+        self.data_pointers.iter().find(|held| Some(held.0) == collection.reg()).map(|held| held.1)
+    }
+
+    fn reload_data_pointer(&mut self, operand: Operand, collection: Value) -> Value {
+        if let Some(variable) = self.held_pointer(operand) {
+            let data = self.data(collection);
+            self.builder.def_var(variable, data);
+        }
+        collection
+    }
+
+    pub fn memory_operation(&mut self, inst: &Inst, args: &[Value]) -> Option<Value> {
+        Some(match inst.op {
+            Op::Changed { .. } => args[0],
             Op::Size(Size::Len) => self.size(args[0], Object::LEN),
             Op::Size(Size::Height) => self.size(args[0], Object::ROOM),
             Op::Size(Size::Width) => self.size(args[0], Object::SIDE),
@@ -126,18 +150,18 @@ impl Translator<'_, '_, '_> {
                 let is_shared = self.is_shared(args[0], true);
                 self.builder.ins().uextend(I64, is_shared)
             }
-            Op::RingPlace => self.ring_place(args[0], args[1]),
+
             Op::Load(field) => {
-                let address = self.item_address(args[0], args[1], field);
-                self.builder.ins().load(I64, self.regions.items, address, 8 * field.offset as i32)
+                let address = self.item_address(inst, args, field);
+                self.builder.ins().load(I64, TRUSTED, address, 8 * field.offset as i32)
             }
             Op::GetGlobal(slot) => {
                 let globals = self.run_field(helpers::GLOBALS);
-                self.builder.ins().load(I64, self.regions.globals, globals, 8 * slot as i32)
+                self.builder.ins().load(I64, TRUSTED, globals, 8 * slot as i32)
             }
             Op::GetConstant(number) => {
                 let constants = self.run_field(helpers::CONSTANTS);
-                self.builder.ins().load(I64, self.regions.fixed, constants, 8 * number as i32)
+                self.builder.ins().load(I64, TRUSTED, constants, 8 * number as i32)
             }
             Op::NewList(item, site) => {
                 let (item, site) = (self.int(item.0.into()), self.int(site.into()));
@@ -153,7 +177,10 @@ impl Translator<'_, '_, '_> {
                     is_unshared,
                     |_| args[0],
                     true,
-                    |this| this.rare(helpers::unshare, args[0], site),
+                    |this| {
+                        let copy = this.rare(helpers::unshare, args[0], site);
+                        this.reload_data_pointer(inst.args[0], copy)
+                    },
                 )
             }
             Op::Append(site) => {
@@ -171,7 +198,7 @@ impl Translator<'_, '_, '_> {
                 len
             }
             _ => {
-                self.memory_effect(op, args);
+                self.memory_effect(inst, args);
                 return None;
             }
         })
@@ -191,20 +218,15 @@ impl Translator<'_, '_, '_> {
         list
     }
 
-    fn memory_effect(&mut self, op: Op, args: &[Value]) {
-        match op {
+    fn memory_effect(&mut self, inst: &Inst, args: &[Value]) {
+        match inst.op {
             Op::Store(field) => {
-                let address = self.item_address(args[0], args[1], field);
-                self.builder.ins().store(
-                    self.regions.items,
-                    args[2],
-                    address,
-                    8 * field.offset as i32,
-                );
+                let address = self.item_address(inst, args, field);
+                self.builder.ins().store(TRUSTED, args[2], address, 8 * field.offset as i32);
             }
             Op::SetGlobal(slot) => {
                 let globals = self.run_field(helpers::GLOBALS);
-                self.builder.ins().store(self.regions.globals, args[0], globals, 8 * slot as i32);
+                self.builder.ins().store(TRUSTED, args[0], globals, 8 * slot as i32);
             }
             Op::Retain => _ = self.add_to_count(args[0], 1),
             Op::Release => {
@@ -216,20 +238,17 @@ impl Translator<'_, '_, '_> {
                     |this| this.helper(helpers::free as *const (), args),
                 );
             }
-            Op::DropLast => self.add_to_size(args[0], Object::LEN, -1),
+            Op::Shorten => self.set_size(args[0], Object::LEN, args[1]),
             Op::DropFirst(stride) => {
                 let data = self.data(args[0]);
                 let data = self.builder.ins().iadd_imm_s(data, 8 * i64::from(stride));
-                self.builder.ins().store(self.regions.data_pointers, data, args[0], Object::DATA);
+                self.builder.ins().store(TRUSTED, data, args[0], Object::DATA);
                 [(Object::LEN, -1), (Object::ROOM, -1), (Object::FRONT, 1)]
                     .into_iter()
                     .for_each(|(field, change)| self.add_to_size(args[0], field, change));
             }
-            Op::TurnTo => {
-                let place = self.ring_place(args[0], args[1]);
-                self.set_size(args[0], Object::SIDE, place);
-            }
-            _ => unreachable!("{op:?} is not left after optimisation"),
+            Op::TurnTo => self.set_size(args[0], Object::SIDE, args[1]),
+            op => unreachable!("{op:?} is not left after optimisation"),
         }
     }
 }

@@ -5,6 +5,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::helpers;
+use super::memory::TRUSTED;
 use super::translate::Translator;
 use crate::ir::{Binary, Inst, Op, SiteId, Test, Unary};
 use crate::runtime::layout::{COLUMN_STEPS, ROW_STEPS, Slot};
@@ -15,23 +16,26 @@ impl Translator<'_, '_, '_> {
     pub fn operation(&mut self, inst: &Inst, args: &[Value]) -> Option<Value> {
         let constant = inst.args.get(1).and_then(|arg| arg.constant());
         Some(match inst.op {
-            Op::Copy | Op::Changed { .. } => args[0],
+            Op::Copy => args[0],
             Op::Unary(Unary::RowStep) => self.table_entry(&ROW_STEPS, args[0]),
             Op::Unary(Unary::ColumnStep) => self.table_entry(&COLUMN_STEPS, args[0]),
             Op::Unary(Unary::Popcount) => self.builder.ins().popcnt(args[0]),
             Op::Unary(Unary::Abs) => self.builder.ins().iabs(args[0]),
-            Op::Binary(operation) => self.binary(operation, args[0], args[1], constant.is_some()),
+            Op::Binary(operation) => self.binary(operation, args[0], args[1], constant),
             Op::Checked(operator, site) => self.checked(operator, site, args[0], args[1], constant),
             Op::Compare(test) => {
                 let holds = self.test(test, args[0], args[1]);
                 self.builder.ins().uextend(I64, holds)
             }
             Op::Select => self.builder.ins().select(args[0], args[1], args[2]),
+            Op::RingPlace => {
+                self.ring_place(args[0], args[1], args[2], constant.is_none_or(|index| index < 0))
+            }
             Op::Cell => {
                 let row = self.builder.ins().imul(args[0], args[1]);
                 self.builder.ins().iadd(row, args[2])
             }
-            _ => return self.memory_operation(inst.op, args),
+            _ => return self.memory_operation(inst, args),
         })
     }
 
@@ -41,14 +45,27 @@ impl Translator<'_, '_, '_> {
             self.builder.ins().ishl_imm_u(dir, 3),
         );
         let address = self.builder.ins().iadd(start, offset);
-        self.builder.ins().load(I64, self.regions.fixed, address, 0)
+        self.builder.ins().load(I64, TRUSTED, address, 0)
     }
 
-    fn binary(&mut self, operation: Binary, a: Value, b: Value, is_constant: bool) -> Value {
+    pub fn binary(
+        &mut self,
+        operation: Binary,
+        a: Value,
+        b: Value,
+        constant: Option<Slot>,
+    ) -> Value {
         let ins = self.builder.ins();
         match operation {
             Binary::Add => ins.iadd(a, b),
             Binary::Subtract => ins.isub(a, b),
+            Binary::Multiply
+                if let Some(factor @ 1..) = constant
+                    && factor.count_ones() == 1 =>
+            {
+                ins.ishl_imm_u(a, i64::from(factor.trailing_zeros()))
+            }
+            Binary::Multiply if constant == Some(-1) => ins.ineg(a),
             Binary::Multiply => ins.imul(a, b),
             Binary::And => ins.band(a, b),
             Binary::Or => ins.bor(a, b),
@@ -58,26 +75,37 @@ impl Translator<'_, '_, '_> {
             Binary::Min => ins.smin(a, b),
             Binary::Max => ins.smax(a, b),
             Binary::UnsignedDivide => ins.udiv(a, b),
-            Binary::FloorDivide => self.floor_divide(a, b),
-            Binary::FloorRemainder if is_constant => self.floor_remainder(a, b),
+            Binary::DivideNatural => self.divide_natural(a, b, constant),
+            Binary::FloorDivide => self.floor_divide(a, b, constant),
+            Binary::FloorRemainder if constant.is_some() => self.floor_remainder(a, b, constant),
             Binary::FloorRemainder => {
                 // Wrapping an index seldom needs the division.
                 let is_reduced = self.test(Test::Below, a, b);
-                self.either(is_reduced, |_| a, false, |this| this.floor_remainder(a, b))
+                self.either(is_reduced, |_| a, false, |this| this.floor_remainder(a, b, None))
             }
         }
     }
 
     /// Flipping the bits of a negative dividend makes rounding down the same as truncating.
-    fn floor_divide(&mut self, a: Value, b: Value) -> Value {
+    fn floor_divide(&mut self, a: Value, b: Value, constant: Option<Slot>) -> Value {
         let sign = self.builder.ins().sshr_imm_u(a, 63);
         let magnitude = self.builder.ins().bxor(a, sign);
-        let quotient = self.builder.ins().udiv(magnitude, b);
+        let quotient = self.divide_natural(magnitude, b, constant);
         self.builder.ins().bxor(quotient, sign)
     }
 
-    fn floor_remainder(&mut self, a: Value, b: Value) -> Value {
-        let quotient = self.floor_divide(a, b);
+    /// Below 2^63, a dividend times a rounded-up reciprocal of 64 bits errs by less than one part in
+    /// the divisor, so the top of the product is the exact quotient.
+    fn divide_natural(&mut self, a: Value, b: Value, constant: Option<Slot>) -> Value {
+        let Some(divisor @ 2..) = constant else { return self.builder.ins().udiv(a, b) };
+        let shift = (divisor - 1).ilog2();
+        let reciprocal = self.int((1_u128 << (64 + shift)).div_ceil(divisor as u128) as i64);
+        let top = self.builder.ins().umulhi(a, reciprocal);
+        self.builder.ins().ushr_imm_u(top, i64::from(shift))
+    }
+
+    fn floor_remainder(&mut self, a: Value, b: Value, constant: Option<Slot>) -> Value {
+        let quotient = self.floor_divide(a, b, constant);
         let whole = self.builder.ins().imul(quotient, b);
         self.builder.ins().isub(a, whole)
     }
@@ -90,8 +118,8 @@ impl Translator<'_, '_, '_> {
         is_no_rare: bool,
         no: impl FnOnce(&mut Self) -> Value,
     ) -> Value {
-        let no_block = if is_no_rare { self.cold_block() } else { self.builder.create_block() };
-        let (yes_block, done) = (self.builder.create_block(), self.builder.create_block());
+        let no_block = if is_no_rare { self.cold_block() } else { self.next_block() };
+        let (yes_block, done) = (self.next_block(), self.next_block());
         let result = self.builder.append_block_param(done, I64);
         self.builder.ins().brif(condition, yes_block, &[], no_block, &[]);
         self.builder.switch_to_block(yes_block);
@@ -117,7 +145,7 @@ impl Translator<'_, '_, '_> {
             (BinaryOp::Add | BinaryOp::Subtract, Some(constant)) => {
                 let adds = operator == BinaryOp::Add;
                 let result =
-                    self.binary(if adds { Binary::Add } else { Binary::Subtract }, a, b, true);
+                    self.binary(if adds { Binary::Add } else { Binary::Subtract }, a, b, None);
                 (
                     result,
                     self.test(
@@ -150,14 +178,22 @@ impl Translator<'_, '_, '_> {
                 let is_positive = self.builder.ins().icmp_imm_s(IntCC::SignedGreaterThan, b, 0);
                 return self.either(
                     is_positive,
-                    |this| this.binary(operation, a, b, false),
+                    |this| this.binary(operation, a, b, None),
                     true,
                     |this| this.slow_arithmetic(operator, site, a, b),
                 );
             }
             _ => return self.slow_arithmetic(operator, site, a, b),
         };
-        self.leave_if(fails, |this| this.fail(site, &[a, b]));
+        self.leave_if(fails, |this| {
+            // Undoing a sum on this path lets the sum overwrite its left side on the other.
+            let a = match operator {
+                BinaryOp::Add if constant.is_none() => this.builder.ins().isub(result, b),
+                BinaryOp::Subtract if constant.is_none() => this.builder.ins().iadd(result, b),
+                _ => a,
+            };
+            this.fail(site, &[a, b]);
+        });
         result
     }
 

@@ -7,19 +7,19 @@ use std::ops::Range;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{
-    self as clif, Block, InstBuilder, MemFlagsData, SigRef, StackSlot, StackSlotData,
-    StackSlotKind, Value,
+    self as clif, Block, InstBuilder, SigRef, StackSlot, StackSlotData, StackSlotKind, Value,
 };
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::Module;
 use hashbrown::HashMap;
 
 use super::compiler::Compiler;
-use super::memory::Regions;
+use super::memory::TRUSTED;
 use super::{STOPPED, helpers};
 use crate::engine::Run;
 use crate::engine::allocation::Allocation;
 use crate::ir::{Inst, Label, Op, Operand, Reg, SiteId, Test};
+use crate::runtime::natives::Native;
 
 /// A function, or one loop of it by its positions in the code.
 pub(super) struct Region {
@@ -34,6 +34,15 @@ enum Register {
     Changing(Variable),
 }
 
+struct OpenLoop<'a> {
+    round: Block,
+    /// Repeated at the bottom, before the jump to the next round.
+    test: Option<&'a Inst>,
+    /// A loop that is both ends soon enough without polling the interrupt.
+    is_bounded: bool,
+    is_plain: bool,
+}
+
 pub(super) struct Translator<'a, 'm, 'io> {
     pub builder: FunctionBuilder<'a>,
     pub compiler: &'a mut Compiler,
@@ -41,11 +50,12 @@ pub(super) struct Translator<'a, 'm, 'io> {
     /// The two parameters.
     pub run_pointer: Value,
     buffer: Value,
-    pub regions: Regions,
+
+    pub data_pointers: Vec<(Reg, Variable)>,
     registers: HashMap<Reg, Register>,
     labels: HashMap<Label, Block>,
-    /// For each open loop, where its next round begins, and the test to repeat before that.
-    loops: Vec<(Block, Option<&'a Inst>)>,
+
+    loops: Vec<OpenLoop<'a>>,
     /// For the arguments and results of calls, and the values of failures.
     scratch: StackSlot,
     signatures: HashMap<usize, SigRef>,
@@ -62,8 +72,7 @@ pub(super) fn translate(
 ) {
     let function = &run.program.functions[region.function as usize];
     let code = &function.code[region.hot_loop.clone().unwrap_or(0..function.code.len())];
-    let (regions, config, mut context) =
-        (Regions::new(out), compiler.module.target_config(), FunctionBuilderContext::new());
+    let (config, mut context) = (compiler.module.target_config(), FunctionBuilderContext::new());
     let mut builder = FunctionBuilder::new(out, &mut context);
     let (entry, stopped, failed) =
         (builder.create_block(), builder.create_block(), builder.create_block());
@@ -83,7 +92,7 @@ pub(super) fn translate(
         builder,
         compiler,
         run,
-        regions,
+        data_pointers: Vec::new(),
         registers: HashMap::new(),
         labels: HashMap::new(),
         loops: Vec::new(),
@@ -146,12 +155,7 @@ impl<'a> Translator<'a, '_, '_> {
             self.builder.switch_to_block(block);
             for &(reg, slot) in &outgoing {
                 let value = self.get(reg.into());
-                self.builder.ins().store(
-                    MemFlagsData::trusted(),
-                    value,
-                    self.buffer,
-                    8 * slot as i32,
-                );
+                self.builder.ins().store(TRUSTED, value, self.buffer, 8 * slot as i32);
             }
             self.give(label.into());
         }
@@ -173,13 +177,19 @@ impl<'a> Translator<'a, '_, '_> {
             self.registers.insert(reg, register);
         }
         for &(reg, slot) in incoming {
-            let value =
-                self.builder.ins().load(I64, MemFlagsData::trusted(), self.buffer, 8 * slot as i32);
+            let value = self.builder.ins().load(I64, TRUSTED, self.buffer, 8 * slot as i32);
             self.set(reg, value);
         }
         let depths = label_depths(code);
-        let (mut code, mut falls_through) = (code.iter().peekable(), true);
-        while let Some(inst) = code.next() {
+        let (mut rest, mut falls_through) = (code, true);
+        while let Some(inst) = rest.split_off_first() {
+            if let Some(innermost) = self.loops.last_mut() {
+                innermost.is_bounded |= inst.op == Op::Bounded;
+                innermost.is_plain &= !matches!(
+                    inst.op,
+                    Op::LoopStart | Op::Native(..) | Op::NewList(..) | Op::Retain
+                );
+            }
             match inst.op {
                 Op::Label(label) => {
                     let block =
@@ -193,12 +203,20 @@ impl<'a> Translator<'a, '_, '_> {
                     // Testing at the bottom saves a jump a round.
                     let leaves =
                         |label| depths.get(&label).is_none_or(|&depth| depth <= self.loops.len());
-                    let test = code
-                        .next_if(|next| matches!(next.op, Op::Branch(_, label) if leaves(label)));
+                    let test = rest
+                        .first()
+                        .filter(|next| matches!(next.op, Op::Branch(_, label) if leaves(label)));
+                    rest = &rest[usize::from(test.is_some())..];
                     test.into_iter().for_each(|test| self.instruction(test));
+                    let end = rest
+                        .iter()
+                        .position(|inst| matches!(inst.op, Op::LoopStart | Op::LoopEnd(_)));
+                    if let Some(end) = end.filter(|&end| rest[end].op != Op::LoopStart) {
+                        self.hold_data_pointers(&rest[..end]);
+                    }
                     let round = self.builder.create_block();
                     self.go_on_in(round);
-                    self.loops.push((round, test));
+                    self.loops.push(OpenLoop { round, test, is_bounded: false, is_plain: true });
                 }
                 _ => self.instruction(inst),
             }
@@ -266,26 +284,33 @@ impl<'a> Translator<'a, '_, '_> {
                 self.builder.ins().jump(block, &[]);
             }
             Op::Branch(test, label) => {
-                let (holds, block, next) = (
-                    self.test(test, args[0], args[1]),
-                    self.label(label),
-                    self.builder.create_block(),
-                );
+                let (holds, block, next) =
+                    (self.test(test, args[0], args[1]), self.label(label), self.next_block());
                 self.builder.ins().brif(holds, block, &[], next, &[]);
                 self.builder.switch_to_block(next);
             }
             Op::LoopEnd(site) => {
-                let Some((round, test)) = self.loops.pop() else { return };
-                let is_raised = self.interrupt();
-                self.leave_if(is_raised, |this| {
-                    this.stop_with(helpers::interrupted as *const (), site)
-                });
+                let Some(OpenLoop { round, test, is_bounded, is_plain }) = self.loops.pop() else {
+                    return;
+                };
+                if !(is_bounded && is_plain) {
+                    let is_raised = self.interrupt();
+                    self.leave_if(is_raised, |this| {
+                        this.stop_with(helpers::interrupted as *const (), site)
+                    });
+                }
                 test.into_iter().for_each(|test| self.instruction(test));
                 self.builder.ins().jump(round, &[]);
+                self.data_pointers.clear();
             }
             Op::Check(test, site) => {
                 let fails = self.test(test.negated(), args[0], args[1]);
                 self.leave_if(fails, |this| this.fail(site, &args[2..]));
+            }
+            Op::Bounded => {}
+            Op::Seldom => {
+                let cold = self.cold_block();
+                self.go_on_in(cold);
             }
             Op::Fail(site) => {
                 let cold = self.cold_block();
@@ -294,9 +319,22 @@ impl<'a> Translator<'a, '_, '_> {
             }
             Op::Return => {
                 for (offset, &value) in (0..).step_by(8).zip(&args) {
-                    self.builder.ins().store(MemFlagsData::trusted(), value, self.buffer, offset);
+                    self.builder.ins().store(TRUSTED, value, self.buffer, offset);
                 }
                 self.give(0);
+            }
+            Op::Native(number, site)
+                if matches!(self.run.program.natives[number as usize], Native::Find) =>
+            {
+                let (key, slots, site) = (
+                    self.spill(&args[1..], 0),
+                    self.int(args.len() as i64 - 1),
+                    self.int(site.into()),
+                );
+                let answer = self.helper(helpers::find as *const (), &[args[0], key, slots, site]);
+                self.stop_if_stopped(answer);
+                let place = self.builder.ins().iadd_imm_s(answer, -1);
+                self.set(inst.outs[0], place);
             }
             Op::Native(number, site) => {
                 let (buffer, native) = (
@@ -328,7 +366,7 @@ impl<'a> Translator<'a, '_, '_> {
     /// Not zero if the run is to stop.
     fn interrupt(&mut self) -> Value {
         let flag = self.run_field(helpers::INTERRUPT);
-        self.builder.ins().atomic_load(I8, MemFlagsData::trusted(), flag)
+        self.builder.ins().atomic_load(I8, TRUSTED, flag)
     }
 
     /// Stores values in the scratch buffer, from slot `first` on, and gives the buffer's address.
@@ -385,14 +423,14 @@ impl<'a> Translator<'a, '_, '_> {
             (self.run_field(helpers::BYTES_LEFT), 0, bytes),
         ]
         .map(|(base, offset, change)| {
-            let left = self.builder.ins().load(I64, MemFlagsData::trusted(), base, offset);
+            let left = self.builder.ins().load(I64, TRUSTED, base, offset);
             (base, offset, self.builder.ins().iadd_imm_s(left, change))
         })
     }
 
     fn settle(&mut self, budgets: [(Value, i32, Value); 2]) {
         for (base, offset, value) in budgets {
-            self.builder.ins().store(MemFlagsData::trusted(), value, base, offset);
+            self.builder.ins().store(TRUSTED, value, base, offset);
         }
     }
 
@@ -418,16 +456,18 @@ impl<'a> Translator<'a, '_, '_> {
         block
     }
 
-    /// `leave` ends the block that it is given.
-    pub fn leave_if(&mut self, condition: Value, leave: impl FnOnce(&mut Self)) {
-        let (exit, next) = (self.cold_block(), self.builder.create_block());
+    /// A block that is as cold as the current one.
+    pub fn next_block(&mut self) -> Block {
         let is_cold = self
             .builder
             .current_block()
             .is_some_and(|block| self.builder.func.layout.is_cold(block));
-        if is_cold {
-            self.builder.set_cold_block(next);
-        }
+        if is_cold { self.cold_block() } else { self.builder.create_block() }
+    }
+
+    /// `leave` ends the block that it is given.
+    pub fn leave_if(&mut self, condition: Value, leave: impl FnOnce(&mut Self)) {
+        let (exit, next) = (self.cold_block(), self.next_block());
         self.builder.ins().brif(condition, exit, &[], next, &[]);
         self.builder.switch_to_block(exit);
         leave(self);

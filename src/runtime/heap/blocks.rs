@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 pub(super) const SMALL_BYTES: usize = 4096;
 const POOLED: bool = !cfg!(feature = "unpooled");
 const MIN_CHUNK: usize = 16 << 10;
-const MAX_CHUNK: usize = 1 << 20;
+const MAX_CHUNK: usize = 8 << 20;
 /// How many freed large blocks wait for reuse: boards are copied and dropped at one size.
 const SPARES: usize = 8;
 const MAX_SPARE_BYTES: usize = 8 << 20;
@@ -93,15 +93,19 @@ impl Blocks {
         }
         self.owned.remove(&block);
         self.owned.insert(moved, new);
+        prefer_huge_pages(moved, new);
         Ok(moved)
     }
 
     #[cold]
     fn carve(&mut self, bytes: usize) -> Result<*mut u8, OutOfMemory> {
         if self.chunk_left < bytes {
-            self.next = self.take_large(self.chunk_bytes)?;
-            self.chunk_left = self.chunk_bytes;
-            self.chunk_bytes = (self.chunk_bytes + self.chunk_bytes / 4 & !15).min(MAX_CHUNK);
+            // Near the limit, a chunk must not take what a large collection could still have.
+            let affordable = (self.bytes_left.max(0) as usize / 16).next_multiple_of(MIN_CHUNK);
+            let chunk_bytes = self.chunk_bytes.min(affordable.max(MIN_CHUNK));
+            self.next = self.take_large(chunk_bytes)?;
+            self.chunk_left = chunk_bytes;
+            self.chunk_bytes = (8 * self.chunk_bytes).min(MAX_CHUNK);
         }
         let block = self.next;
         self.next = block.wrapping_add(bytes);
@@ -124,6 +128,7 @@ impl Blocks {
             return Err(OutOfMemory);
         }
         self.owned.insert(block, bytes);
+        prefer_huge_pages(block, bytes);
         Ok(block)
     }
 
@@ -161,3 +166,19 @@ fn return_to_system(block: *mut u8, bytes: usize) {
         unsafe { dealloc(block, layout) };
     }
 }
+
+/// Walking a large board by columns misses the address cache on every step with small pages.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages(block: *mut u8, bytes: usize) {
+    const PAGE: usize = 4096;
+    if bytes >= 4 << 20 {
+        let before = block.addr() % PAGE;
+        // SAFETY: these pages are mapped, and the advice changes none of their contents.
+        unsafe {
+            libc::madvise(block.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE)
+        };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages(_: *mut u8, _: usize) {}

@@ -166,16 +166,25 @@ impl Heap {
     }
 
     /// Ends a collection whose last count is being given up.
+    #[inline]
     pub fn free(&mut self, handle: Handle) {
+        let tag = handle.header().tag;
+        if tag.has(Tag::TABLE | Tag::BUFFERED) || !self.layouts[tag.item()].handles.is_empty() {
+            self.free_contents(handle);
+        }
+        handle.header().count = 0;
+        self.live -= 1;
+        self.blocks.give(handle.0.cast(), tag.block_bytes());
+    }
+
+    #[inline(never)]
+    fn free_contents(&mut self, handle: Handle) {
         let (tag, stride) = (handle.header().tag, self.stride(handle));
         self.release_values(tag.item(), handle.slots(stride));
         if tag.has(Tag::TABLE) {
             self.discard_index(handle);
         }
         self.free_buffer(handle, stride);
-        handle.header().count = 0;
-        self.blocks.give(handle.0.cast(), tag.block_bytes());
-        self.live -= 1;
     }
 
     /// The collection itself if nobody else holds it; else a copy, in exchange for one count.

@@ -127,10 +127,18 @@ impl Handle {
         if place >= header.len as usize { place - header.len as usize } else { place }
     }
 
-    /// Makes item `index` of an unshared ring its item 0. No item moves.
+    /// The same for an index up to a length away; for any other, perhaps a place out of range.
     #[inline]
-    pub fn turn_to(self, index: usize) {
-        self.header().side = self.ring_place(index) as u32;
+    pub fn wrapped_ring_place(self, index: Slot) -> Slot {
+        let (len, place) =
+            (self.len() as u64, (index as u64).wrapping_add(self.header().side.into()));
+        place.min(place.wrapping_sub(len)).min(place.wrapping_add(len)) as Slot
+    }
+
+    /// Makes the item at this place of an unshared ring its item 0. No item moves.
+    #[inline]
+    pub fn turn_to(self, place: usize) {
+        self.header().side = place as u32;
     }
 
     /// All items in storage order, `stride` slots each. Valid until the collection next changes.
@@ -164,10 +172,10 @@ impl Handle {
         })
     }
 
-    /// Forgets the last item, which the caller has taken over.
+    /// Forgets the items from `len` on, which the caller has taken over.
     #[inline]
-    pub fn drop_last(self) {
-        self.header().len -= 1;
+    pub fn shorten(self, len: usize) {
+        self.header().len = len as u32;
     }
 
     /// Forgets the first `count` items, which the caller has taken over.

@@ -14,6 +14,11 @@ use crate::runtime::layout::{Form, LayoutId, Slot};
 /// The standard sort cannot be interrupted, so it gets runs of this many items to merge.
 const RUN: usize = 1 << 20;
 
+#[inline(always)]
+pub(super) fn new_hasher() -> impl Hasher {
+    FixedState::default().build_hasher()
+}
+
 impl Heap {
     pub fn compare(&mut self, layout: LayoutId, a: &[Slot], b: &[Slot]) -> Result<Ordering, Fault> {
         self.sort_tables_in(layout, a)?;
@@ -103,17 +108,11 @@ impl Heap {
         after.chunks_exact(stride).chain(before.chunks_exact(stride))
     }
 
-    #[inline]
     pub(super) fn hash(&mut self, layout: LayoutId, value: &[Slot]) -> Result<u64, Fault> {
-        let mut hasher = FixedState::default().build_hasher();
-        if self.layouts[layout].handles.is_empty() {
-            value.iter().for_each(|&slot| hasher.write_i64(slot));
-        } else {
-            self.sort_tables_in(layout, value)?;
-            self.feed(layout, value, &mut hasher)?;
-        }
-        // The fast hasher leaves patterns in the small, regular keys that boards give.
-        Ok(hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        let mut hasher = new_hasher();
+        self.sort_tables_in(layout, value)?;
+        self.feed(layout, value, &mut hasher)?;
+        Ok(hasher.finish())
     }
 
     fn feed(

@@ -1,8 +1,11 @@
 //! Sets and dicts: a list of entries, each starting with its key, and a hash index beside it.
 
+use std::hash::Hasher;
+
 use hashbrown::HashTable;
 
 use super::object::Tag;
+use super::order::new_hasher;
 use super::{Handle, Heap, OutOfMemory};
 use crate::runtime::Fault;
 use crate::runtime::layout::{LayoutId, Slot};
@@ -12,6 +15,8 @@ pub(super) struct Index {
     /// Each entry's place with its hash, so that growing never hashes a key again.
     places: HashTable<(u32, u32)>,
     key: LayoutId,
+    /// The slots of an entry, if keys hold no collections and so compare slot by slot.
+    flat_stride: Option<usize>,
     sorted: bool,
 }
 
@@ -29,12 +34,16 @@ fn widen(hash: u32) -> u64 {
 impl Heap {
     pub fn new_table(&mut self, key: LayoutId, entry: LayoutId) -> Result<Handle, OutOfMemory> {
         let table = self.new_list(entry, 0)?;
-        self.attach_index(table, Index { places: HashTable::new(), key, sorted: true })?;
+        let flat_stride = self.layouts[key].handles.is_empty().then(|| self.layouts[entry].slots);
+        self.attach_index(
+            table,
+            Index { places: HashTable::new(), key, flat_stride, sorted: true },
+        )?;
         Ok(table)
     }
 
     /// The place of the entry with this key.
-    #[inline]
+    #[inline(always)]
     pub fn find(&mut self, table: Handle, key: &[Slot]) -> Result<Option<usize>, Fault> {
         let hash = self.hash_key(table, key)?;
         self.find_hashed(table, key, hash)
@@ -92,24 +101,44 @@ impl Heap {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash_key(&mut self, table: Handle, key: &[Slot]) -> Result<u32, Fault> {
-        self.hash(self.index(table).key, key).map(|hash| (hash >> 32) as u32 ^ hash as u32)
+        let index = self.index(table);
+        let hash = match index.flat_stride {
+            Some(_) => {
+                let mut hasher = new_hasher();
+                key.iter().for_each(|&slot| hasher.write_i64(slot));
+                hasher.finish()
+            }
+            None => self.hash(index.key, key)?,
+        };
+        // The fast hasher leaves patterns in the small, regular keys that boards give.
+        Ok((hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32)
+    }
+
+    #[inline(always)]
+    fn find_hashed(&self, table: Handle, key: &[Slot], hash: u32) -> Result<Option<usize>, Fault> {
+        let index = self.index(table);
+        let Some(stride) = index.flat_stride else { return self.find_nested(table, key, hash) };
+        let is_key = |&(place, _): &(u32, u32)| {
+            key.iter()
+                .enumerate()
+                .all(|(offset, slot)| slot == table.slot(place.into(), stride, offset))
+        };
+        Ok(index
+            .places
+            .find(widen(hash), |entry| entry.1 == hash && is_key(entry))
+            .map(|entry| entry.0 as usize))
     }
 
     /// Hashing sorted every table inside either key, so comparing them changes nothing.
-    #[inline]
-    fn find_hashed(&self, table: Handle, key: &[Slot], hash: u32) -> Result<Option<usize>, Fault> {
+    fn find_nested(&self, table: Handle, key: &[Slot], hash: u32) -> Result<Option<usize>, Fault> {
         let (index, stride) = (self.index(table), self.stride(table));
-        let (entries, flat) = (table.slots(stride), self.layouts[index.key].handles.is_empty());
         for &(place, _) in index.places.iter_hash(widen(hash)).filter(|entry| entry.1 == hash) {
-            let other = &entries[place as usize * stride..][..key.len()];
-            let equal = if flat {
-                key.iter().zip(other).all(|(a, b)| a == b)
-            } else {
-                self.compare_sorted(index.key, key, other)?.is_eq()
-            };
-            if equal {
+            if self
+                .compare_sorted(index.key, key, &table.slots(stride)[place as usize * stride..])?
+                .is_eq()
+            {
                 return Ok(Some(place as usize));
             }
         }

@@ -191,7 +191,12 @@ impl Reading<'_, '_, '_> {
 
     /// Adds the items that need no care until the list has `len`, and gives its length.
     fn push_plain_items(&mut self, list: Handle, item: &Shape, len: usize) -> Result<usize, Fault> {
-        let Some(quick) = Quick::of(&item.kind, self.arguments) else { return Ok(list.len()) };
+        if let ShapeKind::Parts(parts) = &item.kind {
+            return self.push_plain_tuples(list, parts, len);
+        }
+        let Some(quick) = Quick::of(&item.kind, self.arguments).map(Quick::for_many) else {
+            return Ok(list.len());
+        };
         let arrived = self.stream.arrived();
         let mut rest = arrived;
         for _ in list.len()..len {
@@ -200,6 +205,35 @@ impl Reading<'_, '_, '_> {
             rest = &rest[taken..];
         }
         self.stream.advance(arrived.len() - rest.len());
+        Ok(list.len())
+    }
+
+    fn push_plain_tuples(
+        &mut self,
+        list: Handle,
+        parts: &[Shape],
+        len: usize,
+    ) -> Result<usize, Fault> {
+        let parts: Option<SmallVec<[Quick; 8]>> = parts
+            .iter()
+            .map(|part| Quick::of(&part.kind, self.arguments).map(Quick::for_many))
+            .collect();
+        let Some(parts) = parts else { return Ok(list.len()) };
+        let (arrived, mut taken) = (self.stream.arrived(), 0);
+        let mut item: SmallVec<[Slot; 8]> = smallvec![0; parts.len()];
+        let (item, parts, crosses_lines) = (&mut item[..], &parts[..], !self.one_line);
+        'items: for _ in list.len()..len {
+            let mut end = taken;
+            for (slot, part) in item.iter_mut().zip(parts) {
+                let Some((value, bytes)) = part.scan(&arrived[end..], crosses_lines) else {
+                    break 'items;
+                };
+                (*slot, end) = (value, end + bytes);
+            }
+            self.context.heap.push(list, item)?;
+            taken = end;
+        }
+        self.stream.advance(taken);
         Ok(list.len())
     }
 
