@@ -137,7 +137,15 @@ impl<'a> Lowerer<'a> {
         match &expr.kind {
             ExprKind::Range { start: Some(start), end: Some(end), inclusive } => {
                 let (start, end) = (self.scalar(start), self.scalar(end));
-                Some(self.range(start, end, *inclusive))
+                let range = self.range(start, end, *inclusive);
+                // Chars are not evenly spaced: the code points from U+D800 to U+DFFF are none.
+                let is_even = self.is_of_ints(expr) || end.constant().is_some_and(|it| it < 0xd800);
+                Some(match setting.need {
+                    Need::Index if !is_even => {
+                        Sequence::Stored(self.collect(&range, expr.ty, expr.span).lasting())
+                    }
+                    _ => range,
+                })
             }
             ExprKind::List(items) if items.len() <= MAX_LISTED_ITEMS => Some(Sequence::Items(
                 self.values(items, &setting.threats()).into_iter().map(Value::lasting).collect(),
@@ -250,9 +258,13 @@ impl<'a> Lowerer<'a> {
         Some(Sequence::Generator(call, self.frame_with(call, bindings, expr.span)))
     }
 
+    fn is_of_ints(&self, list: &Expr) -> bool {
+        self.program.types.head(self.item_type(list.ty)) == Type::INT
+    }
+
     fn is_progression(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            ExprKind::Range { .. } => true,
+            ExprKind::Range { .. } => self.is_of_ints(expr),
             ExprKind::Builtin(call, Style::Function, arguments) => {
                 self.program.calls[*call].definition.keeps_progression()
                     && self.is_progression(&arguments[0])
