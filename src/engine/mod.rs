@@ -5,6 +5,8 @@
 
 mod allocation;
 mod bytecode;
+#[cfg(test)]
+mod differential;
 mod failure;
 mod interpreter;
 mod jit;

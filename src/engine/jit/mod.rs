@@ -49,7 +49,11 @@ struct Tier {
 impl Tiers {
     pub fn new(bytecode: &[Bytecode], is_eager: bool) -> Self {
         // Compiling has a fixed cost too, and a round rarely runs all of its code.
-        let fuel = if is_eager { 0 } else { HEAT as u32 };
+        Self::with_heat(bytecode, if is_eager { 0 } else { HEAT as u32 })
+    }
+
+    /// Code is compiled once it has been interpreted this many times.
+    pub fn with_heat(bytecode: &[Bytecode], fuel: u32) -> Self {
         let tier = |code: &Bytecode| Tier {
             fuel,
             loop_fuel: vec![fuel; code.loops.len()],
