@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::heading;
 use crate::source::SourceId;
 use crate::syntax::{self, ast};
 
@@ -22,37 +23,47 @@ impl Definition {
     /// Adds a file's functions. Each starts in column 0, with its whole signature on that line.
     pub(super) fn scan(file: &'static str, all: &mut Vec<Self>) {
         let topic = file.lines().next().and_then(|line| line.strip_prefix("#! ")).unwrap_or("");
-        for (at, _) in file.match_indices("\nfn ") {
-            let (before, rest) = file.split_at(at + 1);
-            let first_line = rest.lines().next().unwrap_or(rest);
-            let end = match first_line.ends_with('}') {
-                true => first_line.len(),
-                false => rest.find("\n}").map_or(rest.len(), |at| at + 2),
-            };
-            all.push(Self {
-                number: all.len(),
-                name: first_line[3..].split('(').next().unwrap_or(""),
-                topic,
-                preamble: before.rsplit("\n\n").next().unwrap_or(""),
-                text: &rest[..end],
-                signature: OnceLock::new(),
-                function: OnceLock::new(),
-            });
+        // Where the current comment, and the current function, began.
+        let (mut at, mut preamble, mut start) = (0, 0, None);
+        for line in file.split_inclusive('\n') {
+            let (is_heading, end) = (line.starts_with("fn "), at + line.len());
+            start = start.or(is_heading.then_some(at));
+            let closes = (is_heading || line.starts_with('}')) && line.ends_with("}\n");
+            if let Some(start) = start.take_if(|_| closes) {
+                all.push(Self {
+                    number: all.len(),
+                    name: file[start + 3..].split('(').next().unwrap_or(""),
+                    topic,
+                    preamble: &file[preamble..start],
+                    text: &file[start..end - 1],
+                    signature: OnceLock::new(),
+                    function: OnceLock::new(),
+                });
+            }
+            preamble = if start.is_none() && line == "\n" { end } else { preamble };
+            at = end;
         }
     }
 
     /// `name(parameters) -> result`, as written.
     pub fn heading(&self) -> &'static str {
-        self.text[3..].split(" {").next().unwrap_or("")
+        &self.text[3..self.signature().body.span.start as usize - 1]
     }
 
     /// The function without its body, which choosing among overloads does not need.
     pub fn signature(&self) -> &ast::Function {
-        self.signature.get_or_init(|| parse(&format!("fn {} {{}}", self.heading())))
+        self.signature.get_or_init(|| heading::read(self.text))
     }
 
     pub fn function(&self) -> &ast::Function {
-        self.function.get_or_init(|| parse(self.text))
+        self.function.get_or_init(|| {
+            let mut function = self.signature().clone();
+            // Blanks in place of the signature keep the spans of the parameters and the body apart.
+            let inside = function.body.span.start as usize + 1;
+            function.body.statements =
+                parse(&(" ".repeat(inside) + &self.text[inside..self.text.len() - 1]));
+            function
+        })
     }
 
     /// The lines of its manual entry; none if it shares the entry of an overload before it.
@@ -68,7 +79,9 @@ impl Definition {
 
     /// Whether it changes its first argument in place.
     pub fn is_verb(&self) -> bool {
-        self.heading().contains(": &")
+        let receiver =
+            self.signature().parameters.first().and_then(|first| first.annotation.as_ref());
+        receiver.is_some_and(|written| matches!(written.kind, ast::TypeNameKind::Place(_)))
     }
 
     /// Whether it gives its list item by item. It then has one `yield`, where the code that
@@ -138,9 +151,26 @@ impl Definition {
     }
 }
 
-fn parse(text: &str) -> ast::Function {
-    match syntax::parse(SourceId::LIBRARY, text).map(|mut block| block.statements.pop()) {
-        Ok(Some(ast::Statement { kind: ast::StatementKind::Function(function), .. })) => function,
-        other => unreachable!("a test parses the whole library, but {text} gave {other:?}"),
+fn parse(text: &str) -> Vec<ast::Statement> {
+    match syntax::parse(SourceId::LIBRARY, text) {
+        Ok(block) => block.statements,
+        Err(errors) => unreachable!("a test parses the whole library, but {text} gave {errors:?}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_definition_reads_as_the_grammar_reads_it() {
+        for definition in crate::library::definitions() {
+            let [ast::Statement { kind: ast::StatementKind::Function(whole), .. }] =
+                &parse(definition.text)[..]
+            else {
+                panic!("{} is not one function", definition.name);
+            };
+            assert_eq!(format!("{:?}", definition.function()), format!("{whole:?}"));
+        }
     }
 }

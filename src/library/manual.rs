@@ -259,13 +259,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_definition_parses() {
-        for definition in definitions() {
-            assert_eq!(definition.function().name.text, definition.name);
-        }
-    }
-
-    #[test]
     fn every_built_in_has_a_description_and_an_example() {
         for name in crate::library::function_names() {
             assert!(page(name).is_some(), "{name}");

@@ -4,6 +4,7 @@
 //! topic. Only lines are scanned at start-up; a definition is parsed when a program needs it.
 
 mod definition;
+mod heading;
 pub(crate) mod manual;
 
 use std::sync::OnceLock;
