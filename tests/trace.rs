@@ -307,3 +307,15 @@ fn a_page_that_cannot_be_made_is_refused_before_the_run() {
         sim().arg("trace").arg(&program).arg("--output").arg(page).assert().code(2).stdout("");
     }
 }
+
+#[test]
+fn the_commands_in_the_manual_write_their_pages() {
+    let manual = include_str!("../docs/trace.md");
+    let commands: Vec<_> = manual.lines().filter_map(|it| it.strip_prefix("sim trace ")).collect();
+    assert!(!commands.is_empty());
+    for command in commands {
+        let folder = tempfile::tempdir().unwrap();
+        sim().current_dir(&folder).arg("trace").args(command.split(' ')).assert().success();
+        assert!(folder.path().join("replay.html").is_file());
+    }
+}

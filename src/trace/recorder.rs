@@ -183,7 +183,9 @@ impl Recorder {
         self.steps.push(b']');
         let printed = self.transcript.take();
         if !printed.is_empty() {
-            self.output_bytes += size_of::<(u64, String)>() + printed.len();
+            // In the page, each of these takes up to six bytes.
+            let escaped = printed.matches(|ch| ch < ' ' || "<\"\\".contains(ch)).count();
+            self.output_bytes += size_of::<(u64, String)>() + printed.len() + 5 * escaped;
             self.output.push((self.kept, printed));
         }
         self.latest = (self.plan.sites[site], depth);

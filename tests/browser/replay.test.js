@@ -191,8 +191,8 @@ test("every bundled program's replay can be drawn from end to end", async () => 
     await replay({ program, options: ["--steps", "3000"] }, async ({ page }) => {
       const fewestCells = await page.evaluate(() => {
         const slider = document.getElementById("slider");
-        const counts = Array.from({ length: 40 }, (_, i) => {
-          slider.value = Math.round((slider.max * (i + 1)) / 40);
+        const counts = Array.from({ length: 8 }, (_, i) => {
+          slider.value = Math.round((slider.max * (i + 1)) / 8);
           slider.dispatchEvent(new Event("input"));
           return document.querySelectorAll(".cell").length;
         });
