@@ -1,4 +1,5 @@
 //! `sim trace`, as far as it can be tested without a browser: the recording is replayed here.
+#![cfg(test)]
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -13,11 +13,11 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use self::children::{children, of_clause};
-use self::writes::{Written, written_by};
+use self::writes::{Written, name_indexes, written_by};
 use super::Lowerer;
 use super::expressions::joined;
 use super::ownership::{Threats, Value};
-use crate::check::tree::{Clause, Expr, ExprKind, FunctionId, Pattern, Program, VariableId};
+use crate::check::tree::{Clause, Expr, ExprKind, FunctionId, Program, VariableId};
 use crate::check::types::Type;
 use crate::diagnostic::{Diagnostic, shorten};
 use crate::runtime::natives::Native;
@@ -123,6 +123,7 @@ impl Hooker<'_> {
         let scope = self.here.scope;
         let value = statements.pop_if(|_| gives_value);
         for mut statement in take(statements) {
+            statements.extend(name_indexes(self.program, &mut statement));
             let after = self.statement(&mut statement);
             statements.push(statement);
             statements.extend(after);
@@ -324,7 +325,7 @@ impl Hooker<'_> {
                 continue;
             }
             let text = shorten(self.sources.text(value.span), MAX_NAME_CHARS);
-            let (declaration, name) = self.name(value, text.into());
+            let (declaration, name) = self.name(value, text);
             statements.push(declaration);
             written.push(name);
         }

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use super::writes::Written;
 use super::{Hooker, hook};
-use crate::check::tree::{Expr, ExprKind, Pattern, Role, Uses, Variable, VariableId};
+use crate::check::tree::{Expr, ExprKind, Pattern, Program, Role, Uses, Variable, VariableId};
 use crate::check::types::Type;
 use crate::source::Span;
 use crate::trace::{Hook, Site, SiteKind, Watched};
@@ -96,21 +96,27 @@ impl Hooker<'_> {
         }
     }
 
-    /// Makes a variable of a value, and gives the `let` that declares it.
+    /// Makes a variable of a value, in scope, and gives the `let` that declares it.
     pub(super) fn name(&mut self, value: Expr, name: String) -> (Expr, Written) {
-        let (id, span) = (self.program.variables.len(), value.span);
-        self.program.variables.push(Variable {
-            name,
-            ty: value.ty,
-            span,
-            role: Role::Declared,
-            global: None,
-            is_changed: false,
-            captured_at: None,
-            ready_at: span.end,
-            uses: Uses::default(),
-        });
-        let declaration = ExprKind::Let(Pattern::Bind(id), Box::new(value));
-        (Expr::new(declaration, Type::NOTHING, span), self.watch(id))
+        let (declaration, id) = new_variable(self.program, value, name);
+        (declaration, self.watch(id))
     }
+}
+
+/// Gives the `let` that declares it too.
+pub(super) fn new_variable(program: &mut Program, value: Expr, name: String) -> (Expr, VariableId) {
+    let (id, span) = (program.variables.len(), value.span);
+    program.variables.push(Variable {
+        name,
+        ty: value.ty,
+        span,
+        role: Role::Declared,
+        global: None,
+        is_changed: false,
+        captured_at: None,
+        ready_at: span.end,
+        uses: Uses::default(),
+    });
+    let declaration = ExprKind::Let(Pattern::Bind(id), Box::new(value));
+    (Expr::new(declaration, Type::NOTHING, span), id)
 }

@@ -1,7 +1,9 @@
 //! What a statement may write, as narrowly as can be told, so that the recorder compares little.
 
+use super::detach;
+use super::steps::new_variable;
 use crate::check::tree::{Access, Expr, ExprKind, Program, VariableId};
-use crate::check::types::Type;
+use crate::check::types::{Kind, Type};
 
 #[derive(Clone)]
 pub(super) struct Written {
@@ -60,4 +62,39 @@ fn is_repeatable(program: &Program, index: &Expr, statement: &Expr) -> bool {
         E::Access(_, access) => access.is_selection(),
         _ => true,
     })
+}
+
+/// Moves the indexes of an assignment's one target into variables, which makes them repeatable,
+/// and gives the `let`s to put before it. They would have been evaluated first in any case.
+pub(super) fn name_indexes(program: &mut Program, statement: &mut Expr) -> Vec<Expr> {
+    let mut declarations = Vec::new();
+    if let ExprKind::Assign(target, _) | ExprKind::Update { target, .. } = &mut statement.kind
+        && program.effects(target) == 0
+        && !target.any(&|expr| matches!(expr.kind, ExprKind::Call(..) | ExprKind::Block(_)))
+    {
+        name_leading_indexes(program, target, &mut declarations);
+    }
+    declarations
+}
+
+/// Says if there were only ints and positions on the way to the place.
+fn name_leading_indexes(
+    program: &mut Program,
+    place: &mut Expr,
+    declarations: &mut Vec<Expr>,
+) -> bool {
+    let ExprKind::Access(base, access) = &mut place.kind else { return true };
+    name_leading_indexes(program, base, declarations)
+        && match access {
+            Access::Item(index)
+                if matches!(program.types.kind(index.ty), Kind::Int | Kind::Pos) =>
+            {
+                let (ty, span) = (index.ty, index.span);
+                let (declaration, id) = new_variable(program, detach(index), String::new());
+                **index = Expr::new(ExprKind::Variable(id), ty, span);
+                declarations.push(declaration);
+                true
+            }
+            other => matches!(other, Access::Part(_)),
+        }
 }
