@@ -9,6 +9,8 @@
 //! assert!(report.to_string().contains("did you mean `score`?"));
 //! ```
 
+#![deny(clippy::unwrap_used)]
+
 mod bundled;
 mod check;
 mod cli;

@@ -1,6 +1,7 @@
 //! The native engine: which code is compiled when, and the way into it.
 #![allow(unsafe_code)]
 
+mod calls;
 mod compiler;
 mod helpers;
 mod memory;
