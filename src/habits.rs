@@ -14,7 +14,7 @@
 //! | `"{` | the start of an interpolation |
 //! | `EDGE` | the start or end of the statement |
 
-use Habit::{Character, Function, Name, Syntax, Type};
+use Habit::{Call, Character, Function, Name, Syntax, Type};
 
 /// The last part of each is the fix.
 enum Habit {
@@ -26,6 +26,8 @@ enum Habit {
     Name(&'static str, &'static str),
     /// Functions and methods.
     Function(&'static str, &'static str),
+    /// Calls that fit no signature of a built-in. Each argument is a kind of type, or `_` for any.
+    Call(&'static [&'static str], &'static str),
     Type(&'static str, &'static str),
 }
 
@@ -45,6 +47,23 @@ pub(crate) fn for_function(name: &str) -> Option<&'static str> {
         _ => None,
     });
     own.or_else(|| for_type(name))
+}
+
+/// The sim way for a built-in that was called as its namesake elsewhere would be.
+pub(crate) fn for_call(name: &str, kinds: &[String]) -> Option<&'static str> {
+    let fits = |call: &&str| {
+        let parts: Vec<_> = call.split_terminator(['(', ',', ')']).map(str::trim).collect();
+        let is_kind = |(part, kind): (&&str, &String)| {
+            *part == "_" || part.split('|').any(|listed| listed == kind)
+        };
+        parts[0] == name
+            && parts.len() == kinds.len() + 1
+            && parts[1..].iter().zip(kinds).all(is_kind)
+    };
+    HABITS.iter().find_map(|habit| match habit {
+        Call(calls, fix) => calls.iter().any(fits).then_some(*fix),
+        _ => None,
+    })
 }
 
 /// The sim way for an unknown type.
@@ -159,6 +178,7 @@ static HABITS: &[Habit] = &[
     Syntax(&["EDGE while|for … } ▸ else"], "a loop has no `else`", "set a flag before `break`, or search with `any(...)` or `first(...)`"),
     Syntax(&["▸ if … =>"], "a match arm has no condition", "list values or ranges, as in `1..=9 => ...`, or write `if` and `else if`"),
     Syntax(&["read NAME ▸ NAME|INT"], "a shape follows a `:`", "write `read n: 1..=9, m`, with commas between the items"),
+    Syntax(&["EDGE read NAME ▸ [|.", "EDGE read … , NAME ▸ [|."], "`read` declares new variables", "read a whole list, as in `read xs: list(n)`, or `read x` and then assign `xs[i] = x`"),
     Syntax(&["▸ if … else", "for … in … if … ▸ else"], "a conditional value starts with its `if`", "write `if a > b { a } else { b }`"),
     Syntax(&["EDGE if|while ( … ) ▸ NAME|KEYWORD|EDGE", "else ▸ NAME|KEYWORD|INT"], "a block needs braces, even around one statement", "write `if a > b { ... } else { ... }`"),
     Syntax(&["let NAME ▸ EDGE", "let NAME , NAME ▸ EDGE", "EDGE let NAME : NAME ▸ EDGE", "EDGE let NAME : NAME [ … ] ▸ EDGE"], "this `let` gives no value", "every variable starts with a value: `let n = 0`"),
@@ -278,6 +298,7 @@ static HABITS: &[Habit] = &[
     Function("isEmpty is_empty", "write `xs.empty`"),
     Function("front peek peekFirst getFirst", "write `xs.first`"),
     Function("peekLast getLast", "write `xs.last`"),
+    Function("top", "the top of a stack is `xs.last`"),
     Function("copy deepcopy clone copyOf memcpy", "assigning a value copies it, all the way down: `let b = a`"),
     Function("contains includes has has_key containsKey contains_key", "write `x in xs`"),
     Function("index indexOf index_of findIndex", "write `xs.find(x)`, with `?? -1` if it may be absent"),
@@ -319,6 +340,25 @@ static HABITS: &[Habit] = &[
     Function("toCharArray chars", "write `list(s)`; `for ch in s` walks a str as it is"),
     Function("rand randint randrange", "write `random(1..=6)`"),
     Function("quit", "write `exit()`"),
+
+    Call(&["pop(list|ring, int)"], "`xs.pop()` takes the last item, `xs.pop_front()` the first, and `xs.remove_at(i)` any other"),
+    Call(&["pop(dict, _)"], "look the value up with `d[key]`, and then write `d.remove(key)`"),
+    Call(&["shift(list|ring)"], "take the first item with `xs.pop_front()`"),
+    Call(&["remove(list|ring, _)"], "remove by index with `xs.remove_at(i)`, or by value with `xs.remove_at(xs.find(x))`"),
+    Call(&["add(list|ring, _)"], "add an item to a list with `xs.push(x)`"),
+    Call(&["push(set, _)", "insert(set, _)"], "add an item to a set with `xs.add(x)`"),
+    Call(&["add(dict, _)", "add(dict, _, _)", "insert(dict, _)", "insert(dict, _, _)", "set(dict, _, _)"], "write `d[key] = value`"),
+    Call(&["find(set, _)", "count(dict, int|str|char|pos|tuple)"], "test for an item or a key with `x in xs`"),
+    Call(&["back(list|ring|str)"], "write `xs.last`"),
+    Call(&["first(tuple)"], "the parts of a tuple are `t.0` and `t.1`"),
+    Call(&["join(str|char, list|ring|set)"], "the items come first: `xs.join(\" \")`"),
+    Call(&["map(lambda, _)", "filter(lambda, _)"], "the collection comes first, as in `xs.map(x => 2 * x)`"),
+    Call(&["sort(_, bool)", "sorted(_, bool)"], "for descending order, write `xs.sorted.reversed`, or sort by a key such as `x => -x`"),
+    Call(&["resize(list, int)"], "say what fills the new items: `xs.resize(n, 0)`"),
+    Call(&["list()"], "an empty list is `[]`"),
+    Call(&["enumerate(_, int)"], "`enumerate` counts from 0: add to its number, or write `zip(1..=xs.len, xs)`"),
+    Call(&["product(list|str, list|str)"], "write `cartesian([xs, ys])`, or `for x in xs for y in ys`"),
+    Call(&["int(str, int)"], "`int` reads base 10 only; for bits, walk the chars with `n = 2 * n + int(ch)`"),
 
     Type("long short unsigned ll i32 i64 u32 u64 usize size_t int64_t Integer Long Int number BigInt", "write `int`, which has 64 bits"),
     Type("float double f32 f64 Float Double", "there are no floats: use `int`, scaled if need be"),

@@ -203,6 +203,7 @@ impl Checker {
         }
         let mut error = self.mismatch(wanted, &index);
         if key == Type::POS
+            && !matches!(self.program.types.kind(index.ty), Kind::Tuple(_))
             && self.program.types.container(index.ty).is_none_or(|it| it == Container::List)
         {
             error = error.help("a grid's cell is `g[r, c]` or `g[p]`, its row `g[r, ..]`, and a block `g[r0..r1, c0..c1]`");

@@ -3,11 +3,12 @@
 
 use super::Checker;
 use super::expressions::bare;
-use super::messages::{self, count};
+use super::messages;
 use super::signatures::{Fit, TypeArguments, head_name, takes_lambda};
 use super::tree::{BuiltinCall, CallId, Expr, ExprKind, Pattern, Role, Style};
 use super::types::{Container, Kind, Type};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, counted};
+use crate::habits;
 use crate::library::{self, Definition, Overload, manual};
 use crate::source::Span;
 use crate::syntax::ast::{self, TypeName, TypeNameKind};
@@ -355,6 +356,14 @@ impl Checker {
         let gathered;
         let patterns = match patterns.len() {
             count if count == types.len() => &patterns[..],
+            2 if result.is_some() && self.program.types.kind(types[0]) == Kind::Int => {
+                let error = Diagnostic::error(
+                    "call::lambda",
+                    "this has 2 parameters, but is given one int",
+                );
+                let help = "write `x => ...`; `sort`, `min` and `max` take a key such as `x => -x`, not a comparison, and `xs.enumerate` pairs items with their indexes";
+                return self.refuse(error.label(span, "not what the built-in passes").help(help));
+            }
             2.. if result.is_some() => {
                 gathered = [ast::Pattern::Tuple(
                     patterns.clone(),
@@ -365,7 +374,7 @@ impl Checker {
             given => {
                 let error = Diagnostic::error(
                     "call::lambda",
-                    format!("this has {}", count(given, "parameter")),
+                    format!("this has {}", counted(given, "parameter")),
                 );
                 let help = if result.is_some() {
                     "it is given one value: write `x => ...`"
@@ -459,13 +468,15 @@ impl Checker {
                 .collect::<Vec<_>>()
                 .join(" or ")
         );
+        let kinds: Vec<String> = call.arguments.iter().map(|it| self.kind_name(it)).collect();
+        let habit = habits::for_call(name, &kinds).map(str::to_owned);
         let wrong = misfits.iter().filter_map(|misfit| match misfit {
             Misfit::Argument(index, wanted, ty) => Some((*index, wanted.as_str(), *ty)),
             _ => None,
         });
         let Some(index) = wrong.clone().map(|misfit| misfit.0).max() else {
             let message =
-                format!("`{name}` does not take {}", count(call.arguments.len(), "argument"));
+                format!("`{name}` does not take {}", counted(call.arguments.len(), "argument"));
             let note = if call.name_span.start > call.span.start {
                 "in this call, counting the value before the dot"
             } else {
@@ -473,7 +484,7 @@ impl Checker {
             };
             return Diagnostic::error("call::arguments", message)
                 .label(call.span, note)
-                .help(usage);
+                .help(habit.unwrap_or(usage));
         };
         let furthest: Vec<_> = wrong.filter(|misfit| misfit.0 == index).collect();
         let mut wanted: Vec<&str> = furthest.iter().map(|misfit| misfit.1).collect();
@@ -482,8 +493,15 @@ impl Checker {
             Argument::Lambda(_) => ("a lambda".to_owned(), None),
             Argument::Value(value) => {
                 let plain = self.mismatch(furthest[0].2, value);
-                if plain.code == "type::infinite" {
-                    return plain;
+                let is_receiver = |first: &Expr| {
+                    self.program.types.head(first.ty) == self.program.types.head(value.ty)
+                };
+                let adds_itself = matches!(name, "push" | "push_front" | "insert" | "add")
+                    && index > 0
+                    && index + 1 == call.arguments.len()
+                    && matches!(&call.arguments[0], Argument::Value(first) if is_receiver(first));
+                if adds_itself || plain.code == "type::infinite" {
+                    return messages::holds_own_type(value.span);
                 }
                 let is_dict = matches!(self.program.types.kind(value.ty), Kind::Dict(..));
                 let dict_help =
@@ -502,7 +520,15 @@ impl Checker {
             format!("`{name}` expected {}, found {got}", wanted.join(", or ")),
         )
         .label(call.arguments[index].span(), format!("this is {got}"))
-        .help(help.unwrap_or(usage))
+        .help(habit.or(help).unwrap_or(usage))
+    }
+
+    /// `list`, `tuple`, `lambda` and so on.
+    fn kind_name(&self, argument: &Argument) -> String {
+        let Argument::Value(value) = argument else { return "lambda".to_owned() };
+        let name = self.program.types.name(value.ty);
+        let head = if name.starts_with('(') { Some("tuple") } else { name.split('[').next() };
+        head.unwrap_or_default().to_owned()
     }
 }
 

@@ -1,11 +1,12 @@
 //! Calls: telling a program's functions and structs from built-ins, and `x.name` from a field.
 
 use super::builtins::{Argument, Call};
-use super::messages::count;
+use super::scope::not_a_value;
+use super::signatures::takes_lambda;
 use super::tree::{Expr, ExprKind};
 use super::types::{Container, Kind, Type};
 use super::{Checker, Referent, Want};
-use crate::diagnostic::{Diagnostic, suggest};
+use crate::diagnostic::{Diagnostic, counted, suggest};
 use crate::source::Span;
 use crate::syntax::ast;
 use crate::{habits, library};
@@ -61,7 +62,7 @@ impl Checker {
         let message = format!(
             "`{}` takes {}, but is given {}",
             name.text,
-            count(types.len(), noun),
+            counted(types.len(), noun),
             arguments.len()
         );
         let error = Diagnostic::error("call::arguments", message).label(span, "in this call");
@@ -157,9 +158,42 @@ impl Checker {
         if is_special {
             return self.special_call(name, receiver, written, span);
         }
+        if let Some(error) = self.passed_builtin(text, receiver.is_some(), written) {
+            return self.refuse(error);
+        }
         let mut arguments: Vec<Argument> = receiver.into_iter().map(Argument::Value).collect();
         arguments.extend(written.iter().map(|argument| self.argument(argument)));
         self.resolve(Call { name: text, name_span: name.span, overloads, arguments, hint, span })
+    }
+
+    /// The error for a built-in's name in the place of a lambda, as in `xs.map(abs)`.
+    fn passed_builtin(
+        &self,
+        callee: &str,
+        has_receiver: bool,
+        written: &[ast::Expr],
+    ) -> Option<Diagnostic> {
+        let parameters =
+            library::overloads(callee).iter().flat_map(|it| &it.definition.signature().parameters);
+        let mut annotations = parameters.filter_map(|parameter| parameter.annotation.as_ref());
+        written.iter().enumerate().find_map(|(index, argument)| {
+            let ast::ExprKind::Name(name) = &argument.kind else { return None };
+            let is_builtin = self.context.scope.get(name).is_none()
+                && !self.functions.contains_key(name)
+                && !library::overloads(name).is_empty();
+            let is_first = index == 0 && !has_receiver;
+            let is_lambda_place =
+                !is_first || written.len() > 1 && matches!(callee, "map" | "filter");
+            (is_builtin && is_lambda_place && annotations.any(takes_lambda)).then(|| {
+                let fix = if is_first {
+                    format!("xs.{callee}(x => {name}(x))")
+                } else {
+                    format!("x => {name}(x)")
+                };
+                not_a_value(name, argument.span)
+                    .help(format!("pass a built-in in a lambda: `{fix}`"))
+            })
+        })
     }
 
     /// The built-ins that no signature can describe.

@@ -61,7 +61,10 @@ impl Checker {
         }
         match branches.ty {
             _ if want == Want::Effect => branches.ty = Some(Type::NOTHING),
-            Some(ty) if ty != Type::ERROR => return self.coerce(body, ty),
+            Some(ty) if ty != Type::ERROR => {
+                let rule = "where their value is used, all branches give one type";
+                return self.like_sibling(body, ty, rule);
+            }
             Some(_) => {}
             None if body.ty == Type::NOTHING => {
                 branches.ty = Some(self.coerce(body.clone(), Type::ERROR).ty)
@@ -115,6 +118,14 @@ impl Checker {
         span: Span,
     ) -> Expr {
         let subject = self.value(subject);
+        if arms.is_empty() {
+            let error = Diagnostic::error("type::empty_match", "a `match` needs at least one arm");
+            return self.refuse(
+                error
+                    .label(span, "nothing could fit")
+                    .help("list arms as in `match key { 'L', 'R' => ...; _ => ... }`"),
+            );
+        }
         let mut common = Branches { want, ty: None };
         let mut checked = Vec::new();
         for arm in arms {
@@ -281,6 +292,7 @@ impl Checker {
                 None
             }
             (Some(Type::NOTHING), Some(value)) => {
+                self.context.result = Some(Type::ERROR);
                 let error = Diagnostic::error("type::return", "this function has no result type");
                 Some(
                     self.refuse(

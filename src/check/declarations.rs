@@ -116,10 +116,11 @@ impl Checker {
     }
 
     fn bound_struct(&mut self, id: usize, written: &ast::Struct) {
+        let is_shown = !self.has_enough_errors();
         let types = &mut self.program.types;
         let ty = types.compound(Kind::Struct(id));
         let Some(excess) = types.excess(ty) else { return };
-        let error = match types.holds_itself(ty) {
+        let error = match is_shown && types.holds_itself(ty) {
             true => Diagnostic::error(
                 "type::recursive_struct",
                 format!("the struct `{}` contains itself", written.name.text),
@@ -180,8 +181,9 @@ impl Checker {
         let Function { parameter_types, result, .. } = self.program.functions[id].clone();
         self.context.result = Some(result);
         let (parameters, body) = self.parameters_and_body(function, &parameter_types, result);
-        self.context.result = None;
         let checked = &mut self.program.functions[id];
+        // A `return` may have shown that the result's type is missing.
+        checked.result = self.context.result.take().unwrap_or(result);
         (checked.parameters, checked.body) = (parameters, Rc::new(body));
     }
 
@@ -210,8 +212,31 @@ impl Checker {
             if gives == Type::NOTHING {
                 return (parameters, this.block(&function.body, Want::Effect));
             }
+            if let Some(last) = function
+                .body
+                .statements
+                .last()
+                .filter(|last| !this.in_library() && is_loop_or_lone_if(last))
+            {
+                let body = this.block(&function.body, Want::Effect);
+                if body.ty != Type::NEVER {
+                    return (
+                        parameters,
+                        this.refuse(this.no_result(&function.name.text, gives, last)),
+                    );
+                }
+                return (parameters, this.coerce(body, gives));
+            }
             let body = this.block(&function.body, Want::Type(gives));
             (parameters, this.coerce(body, gives))
         })
+    }
+}
+
+fn is_loop_or_lone_if(statement: &ast::Statement) -> bool {
+    use ast::StatementKind::{Expr, For, Repeat, While};
+    match &statement.kind {
+        Expr(expr) => matches!(expr.kind, ast::ExprKind::If { otherwise: None, .. }),
+        kind => matches!(kind, For { .. } | While { .. } | Repeat { .. }),
     }
 }

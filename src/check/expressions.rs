@@ -68,6 +68,18 @@ impl Checker {
         self.refuse(error)
     }
 
+    /// The same, where the type is only that of an earlier item or branch, as `rule` explains.
+    pub(super) fn like_sibling(&mut self, expr: Expr, ty: Type, rule: &str) -> Expr {
+        let count = self.diagnostics.len();
+        let expr = self.coerce(expr, ty);
+        if let Some(error) =
+            self.diagnostics.get_mut(count).filter(|it| it.code == "type::mismatch")
+        {
+            error.notes.push(rule.to_owned());
+        }
+        expr
+    }
+
     /// The kind of a value whose type must be known by now.
     pub(super) fn known_kind(&mut self, expr: &Expr) -> Kind {
         match self.program.types.kind(expr.ty) {
@@ -173,7 +185,14 @@ impl Checker {
         let item = first.ty;
         let items = [first]
             .into_iter()
-            .chain(others.iter().map(|other| self.expect(other, item)))
+            .chain(others.iter().map(|other| {
+                let other = self.expression(other, Want::Type(item));
+                self.like_sibling(
+                    other,
+                    item,
+                    "a list's items have one type; a tuple `(a, b)` can mix them",
+                )
+            }))
             .collect();
         Expr::new(ExprKind::List(items), self.program.types.list(item), span)
     }

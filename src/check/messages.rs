@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::tree::{Expr, ExprKind, Piece, Role, Style};
-use super::types::{Container, Excess, Kind, MAX_TYPE_DEPTH, MAX_TYPE_PARTS, Type, Types};
+use super::types::{Container, Excess, Kind, MAX_TYPE_DEPTH, Type, Types};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -19,11 +19,17 @@ pub(super) fn type_too_large(excess: Excess, span: Span) -> Diagnostic {
         Excess::Depth => {
             format!("this type is nested deeper than the limit of {MAX_TYPE_DEPTH} levels")
         }
-        Excess::Parts => format!("this type has more parts than the limit of {MAX_TYPE_PARTS}"),
+        Excess::Parts => "this type has more parts than the limit of 1,000".to_owned(),
     };
     Diagnostic::error("limit::type", message)
         .label(span, "too large a type")
         .help("a list can hold any number of values")
+}
+
+pub(super) fn holds_own_type(span: Span) -> Diagnostic {
+    Diagnostic::error("type::infinite", "a collection cannot hold values of its own type")
+        .label(span, "its type would be nested without end")
+        .help("to append the items of one list to another, write `xs += ys`; for sets, `xs |= ys`")
 }
 
 const ANNOTATE: &str = "add an annotation where the empty collection is declared, as in";
@@ -41,11 +47,6 @@ pub(super) fn type_never_known(types: &Types, ty: Type, span: Span) -> Diagnosti
         .help(format!("{ANNOTATE} `let xs: {example} = ...`"))
 }
 
-/// `1 argument`, `2 arguments`.
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 impl Checker {
     pub(super) fn mismatch(&self, expected: Type, found: &Expr) -> Diagnostic {
         let types = &self.program.types;
@@ -54,12 +55,7 @@ impl Checker {
             types.kind(part) == Kind::Unknown && types.contains(whole, |ty| ty == types.head(part))
         };
         if inside(expected, found.ty) || inside(found.ty, expected) {
-            return Diagnostic::error(
-                "type::infinite",
-                "a collection cannot hold values of its own type",
-            )
-            .label(found.span, "its type would be nested without end")
-            .help("to append the items of one list to another, write `xs += ys`");
+            return holds_own_type(found.span);
         }
         Diagnostic::error("type::mismatch", format!("expected {wanted}, found {got}"))
             .label(found.span, format!("this is {got}"))
@@ -123,6 +119,21 @@ impl Checker {
             let name = &variable.name;
             format!("a `for` over a grid gives its positions: the cell is `g[{name}]`, and `g.rows` gives the rows")
         })
+    }
+
+    /// For a function whose last statement gives nothing, although it has a result type.
+    pub(super) fn no_result(&self, name: &str, result: Type, last: &ast::Statement) -> Diagnostic {
+        let what = self.program.types.a(result);
+        let other_way = match last.kind {
+            ast::StatementKind::Expr(_) => ", or give the `if` an `else`",
+            ast::StatementKind::While { .. } => "; a `loop { ... }` without `break` needs none",
+            _ => "",
+        };
+        Diagnostic::error("type::no_value", format!("`{name}` can reach its end with no value"))
+            .label(last.span, "nothing is returned after this")
+            .help(format!(
+                "add a last line with {what}, for when no `return` is reached{other_way}"
+            ))
     }
 
     /// For an expression that gives nothing, where a value is wanted.

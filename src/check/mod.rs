@@ -46,8 +46,12 @@ pub(crate) struct Checker {
     diagnostics: Vec<Diagnostic>,
     /// Types that were not yet fully known when their expression was checked.
     open_types: Vec<(Type, Span)>,
+    /// Types that were found within the limits, and up to how many decisions that holds.
+    bounded_until: HashMap<Type, usize>,
     /// Functions and structs that were refused, so that their uses are not refused too.
     misplaced: Vec<String>,
+    /// Variables that were reported as unknown.
+    unknown_names: Vec<String>,
     /// Variables that this text declares somewhere, for telling "not here" from "nowhere".
     first_variable: VariableId,
     /// In the REPL, what the names in the text stand for.
@@ -149,16 +153,18 @@ impl Checker {
 
     /// Keeps a type within the limits, now and once it is fully known.
     fn bounded(&mut self, ty: Type, span: Span) -> Type {
-        if self.in_library() || ty <= Type::ERROR {
+        let head = self.program.types.head(ty);
+        let now = self.program.types.decisions();
+        if self.in_library() || ty <= Type::ERROR || self.bounded_until.get(&head) >= Some(&now) {
             return ty;
         }
         if let Some(excess) = self.program.types.excess(ty) {
             self.report(messages::type_too_large(excess, span));
             return Type::ERROR;
         }
-        if self.program.types.is_open(ty) {
-            self.open_types.push((ty, span));
-        }
+        let is_open = self.program.types.is_open(ty);
+        self.open_types.extend(is_open.then_some((ty, span)));
+        self.bounded_until.insert(head, if is_open { now } else { usize::MAX });
         ty
     }
 

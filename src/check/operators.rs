@@ -109,10 +109,13 @@ impl Checker {
         }
         let help = match (operator, &kinds.0, &kinds.1) {
             (Multiply, Kind::Int, sequence) if is_sequence(sequence) => {
-                Some("the count goes on the right, as in `xs * 3`".to_owned())
+                Some("the count goes on the right, as in `[0] * n`; to scale the items, write `xs.map(x => 3 * x)`".to_owned())
             }
             (BitAnd | BitOr | BitXor, Kind::Bool, _) | (BitAnd | BitOr | BitXor, _, Kind::Bool) => {
                 Some("bools combine with `and`, `or` and `!=`".to_owned())
+            }
+            (BinaryOp::Remainder, Kind::Str, _) => {
+                Some("every string interpolates: write `\"{n} moves\"`".to_owned())
             }
             (Add | Subtract, Kind::Char, _) => Some(
                 "chars have no arithmetic: use `ord(ch)`, `chr(n)`, `int(ch)` or \"{a}{b}\""
@@ -288,7 +291,7 @@ impl Checker {
             );
             let help = "it covers indexes, keys and built-ins such as `find` or `max` along one chain, \
                         but none inside an index, an operator, a comprehension or a function of the program";
-            self.report(error.label(chain.span, "this never finds nothing").help(help));
+            self.report(error.label(chain.span, "this always has a value").help(help));
         }
     }
 

@@ -172,6 +172,11 @@ impl Checker {
             return Expr::new(ExprKind::Variable(id), variable.ty, span);
         }
         self.constant(name, span).unwrap_or_else(|| {
+            // Later mentions of the name are no news.
+            if self.has_enough_errors() || self.unknown_names.iter().any(|known| known == name) {
+                return Expr::error(span);
+            }
+            self.unknown_names.push(name.to_owned());
             let error = self.unknown_name(name, span);
             self.refuse(error)
         })
@@ -200,15 +205,13 @@ impl Checker {
             let help = "a variable lasts to the end of its block: declare it before the block to use it afterwards";
             error.label(variable.span, "this one has ended").help(help)
         } else if self.functions.contains_key(name) || self.structs.contains_key(name) {
-            error.help(format!("call it, as in `{name}(...)`"))
+            not_a_value(name, span).help(format!("call it, as in `{name}(...)`"))
         } else if let Some(help) = habits::for_name(name) {
             error.help(help)
         } else if let Some(similar) = self.similar_variable(name) {
             error.help(format!("did you mean `{similar}`?"))
         } else if is_builtin {
-            error.help(format!(
-                "the built-in is called as `{name}(...)`; as a lambda, write `x => {name}(x)`"
-            ))
+            error.help(format!("declare it with `let`, or call the built-in as `{name}(...)`"))
         } else if self.context.result.is_some() {
             error.help(
                 "a function sees its parameters, and the top-level variables declared above it",
@@ -223,4 +226,9 @@ impl Checker {
         names.sort_unstable();
         suggest(name, names.into_iter().chain(DIR_NAMES).chain(DIR_LISTS.map(|list| list.0)))
     }
+}
+
+pub(super) fn not_a_value(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::error("name::unknown", format!("`{name}` is a function, not a variable"))
+        .label(span, "not a value")
 }

@@ -320,7 +320,7 @@ impl Checker {
             let message = format!(
                 "`{}` has {}",
                 definition.name,
-                super::messages::count(definition.fields.len(), "field")
+                crate::diagnostic::counted(definition.fields.len(), "field")
             );
             return self.bad_shape(message, "give each field a shape".to_owned(), span);
         }

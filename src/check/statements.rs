@@ -54,6 +54,17 @@ impl Checker {
                 self.context.loops.pop();
                 ExprKind::For(clauses, Box::new(body))
             }
+            StatementKind::Require { condition, message: None }
+            | StatementKind::Assert { condition, message: None }
+                if matches!(bare(condition).kind, ast::ExprKind::Tuple(_)) =>
+            {
+                let error = Diagnostic::error(
+                    "type::mismatch",
+                    "these parentheses make a tuple, not a call",
+                );
+                let help = "`assert` and `require` are statements: write `assert n > 0, \"why\"`";
+                return self.refuse(error.label(condition.span, "not a condition").help(help));
+            }
             StatementKind::Require { condition, message }
             | StatementKind::Assert { condition, message } => ExprKind::Check {
                 blames_input: matches!(statement.kind, StatementKind::Require { .. }),

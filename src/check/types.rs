@@ -209,6 +209,11 @@ impl Types {
         Mark { trail: self.trail.len(), types: self.kinds.len() }
     }
 
+    /// How many unknown types have been decided.
+    pub fn decisions(&self) -> usize {
+        self.trail.len()
+    }
+
     pub fn undo(&mut self, mark: Mark) {
         for ty in self.trail.drain(mark.trail..) {
             self.links[ty.0 as usize] = None;

@@ -2,8 +2,8 @@
 
 use std::io::ErrorKind;
 
-use super::{MAX_CALLS, Stop};
-use crate::diagnostic::{Diagnostic, shorten};
+use super::Stop;
+use crate::diagnostic::{Diagnostic, counted, shorten};
 use crate::ir::Program;
 use crate::ir::site::{Fragment, Problem, Site};
 use crate::runtime::heap::{Handle, MAX_HEAP_BYTES};
@@ -82,7 +82,7 @@ impl Failure {
             Fault::TooManyCalls => {
                 let error = Diagnostic::error(
                     "limit::calls",
-                    format!("the recursion is deeper than the limit of {MAX_CALLS} calls"),
+                    "the recursion is deeper than the limit of 2,000,000 calls",
                 );
                 (Cause::Program, error.help("check that the function has a base case, and that every call gets closer to it"))
             }
@@ -111,7 +111,12 @@ impl Failure {
     pub(super) fn at(stop: Stop, program: &Program, runtime: &mut Runtime) -> Self {
         let site = program.sites.get(stop.site as usize);
         let fault = stop.fault.or_else(|| site.map(|site| explain(site, &stop.values, runtime)));
-        let mut failure = Self::of(fault.unwrap_or(Fault::OutOfMemory), runtime.memory_mib);
+        let fault = match (fault, runtime.heap.interrupt.reason()) {
+            // The interrupt has ended the write, or the reader of the pipe.
+            (Some(Fault::WriteFailed(_)), Some(reason)) => Fault::Interrupted(reason),
+            (fault, _) => fault.unwrap_or(Fault::OutOfMemory),
+        };
+        let mut failure = Self::of(fault, runtime.memory_mib);
         let Some(site) = site else { return failure };
         if failure.diagnostic.labels.is_empty() {
             let is_interrupt = matches!(failure.cause, Cause::TimeLimit | Cause::CtrlC);
@@ -177,6 +182,7 @@ fn explain(site: &Site, mut values: &[Slot], runtime: &mut Runtime) -> Fault {
             let help = match (index, len) {
                 (_, 0) => None,
                 (..0, _) => Some("indexes do not count from the end: the last item is `xs.last`, and a `ring` wraps".to_owned()),
+                (_, 1) => Some("its only index is 0; `?? ...` gives a value for the others".to_owned()),
                 _ => Some(format!("the indexes run from 0 to {}; `?? ...` gives a value for the others", len - 1)),
             };
             Diagnostic::error("run::index", format!("index {index} is outside a {kind} of {}", counted(len, unit))).maybe_help(help)
@@ -203,10 +209,6 @@ fn explain(site: &Site, mut values: &[Slot], runtime: &mut Runtime) -> Fault {
         _ => Diagnostic::error("run::failed", "the program has stopped"),
     };
     Fault::Program(Box::new(diagnostic))
-}
-
-fn counted(count: Slot, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn arithmetic(operator: BinaryOp, a: Slot, b: Slot) -> Diagnostic {

@@ -1,6 +1,7 @@
 //! Running the built `sim` command.
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
+pub mod habits;
 pub mod workspace;
 
 use std::ffi::OsStr;

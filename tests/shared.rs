@@ -1,0 +1,58 @@
+//! Checks against the collection of habits and puzzle cases that is kept outside the project, in
+//! `SIM_SHARED` or else `../shared`. Run them with `cargo test --test shared -- --ignored`.
+
+mod support;
+
+use std::path::{Path, PathBuf};
+
+use support::{ROOT, files_under, habits, in_parallel, sim};
+
+fn shared(folder: &str) -> PathBuf {
+    let root = std::env::var_os("SIM_SHARED").unwrap_or_else(|| "../shared".into());
+    let path = Path::new(ROOT).join(root).join(folder);
+    assert!(path.is_dir(), "{} is missing: set SIM_SHARED", path.display());
+    path
+}
+
+#[test]
+#[ignore = "needs the shared folder"]
+fn every_habit_gets_what_it_asks_for() {
+    let files = files_under(shared("habits"), "sim");
+    assert!(!files.is_empty());
+    in_parallel(&files, |path| habits::run_and_check(path));
+}
+
+fn assert_every_case_passes(engine: &str) {
+    let (puzzles, listed) = (shared("puzzles"), sim(["list"]).run().stdout);
+    let names: Vec<_> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(names.len(), 28);
+    for name in names {
+        let cases = puzzles.join(name).join("cases");
+        let count = files_under(&cases, "in").len();
+        assert!(count > 0, "{name} has no cases");
+        let ran = sim([
+            "test",
+            name,
+            &cases.to_string_lossy(),
+            "--exact",
+            "--engine",
+            engine,
+            "--time-limit",
+            "600",
+        ])
+        .run();
+        ran.expect(0, &[&format!("{count} passed")]);
+    }
+}
+
+#[test]
+#[ignore = "needs the shared folder"]
+fn every_program_passes_its_cases_in_the_interpreter() {
+    assert_every_case_passes("interpreter");
+}
+
+#[test]
+#[ignore = "needs the shared folder"]
+fn every_program_passes_its_cases_as_native_code() {
+    assert_every_case_passes("native");
+}
