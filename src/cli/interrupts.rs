@@ -1,6 +1,6 @@
 //! Turning Ctrl-C and time limits into a run's interrupt, also while it waits for input.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::sync::{OnceLock, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -79,5 +79,36 @@ impl Read for PatientStdin {
     #[cfg(not(unix))]
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         io::stdin().read(buffer)
+    }
+}
+
+/// Standard output that gives up on a full pipe once the run is interrupted. It must write in
+/// small pieces, so it is only for runs with a time limit.
+pub(super) struct PatientStdout;
+
+impl Write for PatientStdout {
+    #[cfg(unix)]
+    #[allow(unsafe_code)]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut wanted =
+            libc::pollfd { fd: libc::STDOUT_FILENO, events: libc::POLLOUT, revents: 0 };
+        // SAFETY: both calls get valid buffers of at least the stated sizes.
+        let count = unsafe {
+            match libc::poll(&raw mut wanted, 1, 200) {
+                0 if ctrl_c().reason().is_some() => return Err(io::ErrorKind::TimedOut.into()),
+                ..=0 => return Err(io::ErrorKind::Interrupted.into()),
+                _ => libc::write(wanted.fd, bytes.as_ptr().cast(), bytes.len().min(libc::PIPE_BUF)),
+            }
+        };
+        usize::try_from(count).map_err(|_| io::Error::last_os_error())
+    }
+
+    #[cfg(not(unix))]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use super::console::{Console, Exit};
-use super::interrupts::{Deadline, ctrl_c};
+use super::interrupts::{Deadline, PatientStdout, ctrl_c};
 use super::options::RunOptions;
 use super::program::{InputOptions, ProgramText};
 use crate::engine::Machine;
@@ -50,7 +50,10 @@ pub(super) fn standard_runtime(
     options: &RunOptions,
     console: Console,
 ) -> Runtime<'static> {
-    let output = Output::new(Box::new(io::stdout()));
+    let output = match options.time_limit {
+        Some(_) => Output::new(Box::new(PatientStdout)),
+        None => Output::new(Box::new(io::stdout())),
+    };
     let mut runtime =
         Runtime::new(input, output, Choices::seeded(options.seed), options.max_memory, ctrl_c());
     runtime.screen = Some(Box::new(move |values| {

@@ -1,6 +1,7 @@
 //! Emitting instructions.
 
 use super::Lowerer;
+use super::budget::Budget;
 use crate::ir::arithmetic::fold;
 use crate::ir::site::{Fragment, Problem};
 use crate::ir::{
@@ -18,6 +19,7 @@ pub(super) struct Code {
     pub insts: Vec<Inst>,
     pub registers: Reg,
     pub labels: Label,
+    pub budget: Budget,
 }
 
 impl Code {
@@ -32,6 +34,7 @@ impl Code {
     }
 
     pub fn emit(&mut self, op: Op, outs: &[Reg], args: &[Operand]) {
+        self.budget.spend(1, args.len());
         self.insts.push(Inst::new(op, outs, args));
     }
 

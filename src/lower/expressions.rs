@@ -39,6 +39,8 @@ impl<'a> Lowerer<'a> {
     /// A look-up along the expression's chain that finds nothing jumps to `miss`.
     pub(super) fn covered_value(&mut self, expr: &'a Expr, miss: Option<Target>) -> Value {
         let (ty, span) = (expr.ty, expr.span);
+        let slots = self.slots(ty);
+        self.spend_on_value(slots, span);
         let plain = |slots: Operands| Value::borrowed(slots, ty);
         match &expr.kind {
             ExprKind::Constant(value) => Value::borrowed([Operand::Const(*value)], ty),

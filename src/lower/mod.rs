@@ -1,6 +1,7 @@
 //! From the typed tree to the IR. Built-ins, lambdas and small functions are inlined here, lists
 //! that are only walked are never built, and counts are placed.
 
+mod budget;
 mod calls;
 mod code;
 mod conditions;
@@ -69,10 +70,12 @@ pub(crate) fn lower(
         floor: 0,
         top_level: HashMap::new(),
     };
-    lowerer.main(main);
-    while let Some(&id) = lowerer.called.get(lowerer.out.functions.len() - 1) {
-        lowerer.function(id);
-    }
+    lowerer.within_budget(|lowerer| {
+        lowerer.main(main);
+        while let Some(&id) = lowerer.called.get(lowerer.out.functions.len() - 1) {
+            lowerer.function(id);
+        }
+    });
     *storage = lowerer.storage;
     ir::Program {
         layouts: storage.layouts.clone(),
@@ -129,7 +132,8 @@ impl<'a> Lowerer<'a> {
             &[],
             &results.iter().map(|&reg| Operand::Reg(reg)).collect::<Operands>(),
         );
-        let Code { insts, registers, labels } = std::mem::take(&mut self.code);
+        let Code { insts, registers, labels, budget } = std::mem::take(&mut self.code);
+        self.code.budget = budget;
         self.out.functions.push(ir::Function {
             parameters,
             results: results.len(),

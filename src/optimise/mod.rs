@@ -10,18 +10,25 @@ mod tidy;
 
 use crate::ir::{Op, Program};
 
+/// Past this many instructions, the costly passes would take longer than most runs.
+const MAX_INSTRUCTIONS: usize = 500_000;
+
 pub(crate) fn optimise(program: &mut Program) {
+    let mut budget = MAX_INSTRUCTIONS;
     for function in &mut program.functions {
-        // The second round sees the sizes that the first moved out of loops.
-        for _ in 0..2 {
+        if let Some(left) = budget.checked_sub(function.code.len()) {
+            budget = left;
+            // The second round sees the sizes that the first moved out of loops.
+            for _ in 0..2 {
+                tidy::straighten_jumps(function);
+                numbering::number_values(function, &program.natives);
+                tidy::remove_unused(function);
+                hoist::hoist_invariants(function);
+            }
             tidy::straighten_jumps(function);
+            selects::choose_without_branches(function);
             numbering::number_values(function, &program.natives);
-            tidy::remove_unused(function);
-            hoist::hoist_invariants(function);
         }
-        tidy::straighten_jumps(function);
-        selects::choose_without_branches(function);
-        numbering::number_values(function, &program.natives);
         function.code.retain(|inst| !matches!(inst.op, Op::Assume(_)));
         tidy::remove_unused(function);
         tidy::merge_copies(function);

@@ -1,0 +1,268 @@
+//! Both sides of every limit, and hostile programs that must end with their own message.
+
+mod support;
+
+use support::{Ran, in_parallel, run_text};
+
+const ENGINES: [&str; 2] = ["interpreter", "native"];
+
+fn nest(open: &str, core: &str, close: &str, levels: usize) -> String {
+    open.repeat(levels) + core + &close.repeat(levels)
+}
+
+fn ones(count: usize) -> String {
+    vec!["1"; count].join(",")
+}
+
+/// At the limit the program prints `output`; one past it, it is refused with `words`.
+#[track_caller]
+fn assert_source_limit(limit: usize, words: &str, output: &str, program: impl Fn(usize) -> String) {
+    assert_eq!(run_text(program(limit), &[], "").to_string(), format!("exit code 0\n{output}\n"));
+    assert_eq!(
+        run_text(program(limit + 1), &[], "").expect(3, &["sim::limit::", words]).stdout,
+        ""
+    );
+}
+
+#[test]
+fn source_size() {
+    assert_source_limit(1 << 20, "1 MiB", "1", |bytes| {
+        format!("print(1){}", "#".repeat(bytes - 8))
+    });
+}
+
+#[test]
+fn nesting() {
+    for (open, close) in [("(", ")"), ("abs(", ")"), ("if true {", "} else {0}"), ("\"{", "}\"")] {
+        assert_source_limit(200, "200", "1", |levels| {
+            format!("let x = {}\nprint(x)", nest(open, "1", close, levels))
+        });
+    }
+}
+
+#[test]
+fn chains() {
+    for (before, link, after, output) in [
+        ("print(1", " + 1", ")", "1001"),
+        ("print(north", ".right", ")", "north"),
+        ("if false {}", " else if false {}", " else { print(1) }", "1"),
+        ("", "for _ in 0..1 ", "{ print(1) }", "1"),
+    ] {
+        assert_source_limit(1_000, "1,000", output, |links| {
+            format!("{before}{}{after}", link.repeat(links))
+        });
+    }
+}
+
+#[test]
+fn depth_of_the_tree() {
+    let sum = |operators| " + 1".repeat(operators);
+    assert_source_limit(2_000, "2,000", "2000", |depth| {
+        format!("let x = (1{}){}\nprint(x)", sum(1_000), sum(depth - 1_001))
+    });
+}
+
+#[test]
+fn depth_of_a_type() {
+    assert_source_limit(32, "32", "1", |depth| format!("print({})", nest("[", "1", "]", depth)));
+    assert_source_limit(32, "32", "0", |depth| {
+        let structs = (1..depth).map(|n| format!("struct S{n} {{ inner: S{} }}\n", n - 1));
+        format!("struct S0 {{ inner: int }}\n{}print(0)", structs.collect::<String>())
+    });
+}
+
+#[test]
+fn parts_of_a_type() {
+    assert_source_limit(1_000, "1,000", "1", |parts| format!("print(({}).0)", ones(parts)));
+    assert_source_limit(1_000, "1,000", "1", |parts| {
+        format!("print(({}, die()).0)", ones(parts - 6))
+    });
+}
+
+#[test]
+fn calls_in_progress() {
+    let program = "read n\nfn down(n: int) -> int { if n == 1 { 1 } else { 1 + down(n - 1) } }\nprint(down(n))";
+    in_parallel(&["interpreter", "native", "auto"], |engine| {
+        let run = |calls| run_text(program, &["--engine", engine], calls);
+        assert_eq!(run("2000000").to_string(), "exit code 0\n2000000\n");
+        run("2000001").expect(1, &["sim::limit::calls", "2,000,000", "the same call 1999998 more"]);
+    });
+}
+
+#[test]
+fn a_recursive_fill_covers_a_board_of_1000_by_1000() {
+    let program = "
+        let board = grid(1000, 1000, 0)
+        fn fill(p: pos) {
+            board[p] = 1
+            for q in board.neighbors(p) if board[q] == 0 { fill(q) }
+        }
+        fill(pos(0, 0))
+        print(board.sum)";
+    in_parallel(&ENGINES, |engine| {
+        assert_eq!(
+            run_text(program, &["--engine", engine], "").to_string(),
+            "exit code 0\n1000000\n"
+        );
+    });
+}
+
+#[test]
+fn memory() {
+    let programs = [
+        "print(([0] * n).len)",
+        "print(grid(n, 1, 0).len)",
+        "print((\"x\" * n).len)",
+        "let xs = []\nrepeat n { xs.push(0) }\nprint(xs.len)",
+        "let seen = set()\nfor i in 0..n { seen.add(i) }\nprint(seen.len)",
+        "print(bfs([1], i => [min(i + 1, n)]).len)",
+        "fn down(n: int) -> int { if n == 0 { 0 } else { 1 + down(n - 1) } }\nprint(down(n))",
+    ];
+    in_parallel(&programs, |program| {
+        for engine in ENGINES {
+            let options = ["--max-memory", "1", "--engine", engine];
+            let run = |n| run_text(format!("read n\n{program}"), &options, n);
+            assert_eq!(run("1000").to_string(), "exit code 0\n1000\n", "{program}");
+            run("1000000").expect(1, &["sim::limit::memory", "1 MiB", "test.sim:"]);
+        }
+    });
+}
+
+#[test]
+fn memory_counts_input_and_is_given_back() {
+    let run = |program, input: &str| run_text(program, &["--max-memory", "1"], input);
+    run("read text: line\nprint(text.len)", &"x".repeat(10_000)).expect(0, &["10000"]);
+    run("read text: line\nprint(text.len)", &"x".repeat(2_000_000)).expect(1, &["1 MiB"]);
+    run("for n in 0..100 { assert ([n] * 50_000).sorted.len > 0 }", "").expect(0, &[]);
+}
+
+#[test]
+fn memory_is_refused_before_it_is_asked_for() {
+    run_text("print(([0] * 2 ** 28).len)", &[], "").expect(1, &["2048 MiB"]);
+    run_text("print(([0] * 2 ** 31).len)", &["--max-memory", "999999"], "")
+        .expect(1, &["16384 MiB"]);
+}
+
+/// A small heap that holds 10 ** 12 ints, by sharing.
+const VAST: &str =
+    "let a, b = [[[0] * 10_000] * 10_000] * 10_000, [[[0] * 10_000] * 10_000] * 10_000";
+
+#[test]
+fn the_time_limit_stops_loops_and_built_ins() {
+    run_text("print(1)", &["--time-limit", "600"], "").expect(0, &["1"]);
+    let endless = [
+        "loop {}",
+        "fn f(n: int) { if n > 0 { f(n - 1); f(n - 1) } }; f(99)",
+        "print(a == b)",
+        "print([a, b].sorted.len)",
+        "print(set([a, b]).len)",
+        "for p in (0..20).permutations { assert p.len > 0 }",
+        "print(sum(0 * i for i in 0..10 ** 18))",
+        "print(fewest_steps([0], n => [n + 1], n => a == b))",
+    ];
+    in_parallel(&endless, |statement| {
+        for engine in ENGINES {
+            let options = ["--time-limit", "0.3", "--engine", engine];
+            let ran = run_text(format!("{VAST}; {statement}"), &options, "");
+            ran.expect(1, &["sim::limit::time", "test.sim:1:", "this was running"]);
+        }
+    });
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io::Read;
+    use std::process::{Child, Command, Stdio};
+
+    use super::support::workspace::{SIM, Workspace};
+    use super::*;
+
+    fn spawn(command: &mut Command, workspace: &Workspace) -> Child {
+        command.current_dir(workspace.path()).stdin(Stdio::piped());
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("it starts")
+    }
+
+    /// Its input stays open, and nobody reads its output.
+    fn wait(mut child: Child) -> Ran {
+        let (_input, mut stderr) = (child.stdin.take(), String::new());
+        child.stderr.take().expect("a pipe").read_to_string(&mut stderr).expect("UTF-8");
+        let code = child.wait().expect("it ends").code().unwrap_or(-1);
+        Ran { code, stdout: String::new(), stderr }
+    }
+
+    const STUCK: [&str; 4] = ["loop {}", "print(a == b)", "read n", "print(a)"];
+
+    #[test]
+    fn the_time_limit_ends_a_wait_for_input_or_for_room_in_a_pipe() {
+        in_parallel(&STUCK[2..], |statement| {
+            let workspace = Workspace::with(&[("test.sim", format!("{VAST}\n{statement}"))]);
+            let child =
+                spawn(Command::new(SIM).args(["test.sim", "--time-limit", "1"]), &workspace);
+            wait(child).expect(1, &["sim::limit::time", "test.sim:"]);
+        });
+    }
+
+    #[test]
+    fn ctrl_c_reports_the_line_that_was_running() {
+        in_parallel(&STUCK, |statement| {
+            let workspace =
+                Workspace::with(&[("test.sim", format!("{VAST}\nshow(1); {statement}"))]);
+            let mut child =
+                spawn(Command::new(SIM).args(["test.sim", "--time-limit", "600"]), &workspace);
+            child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+            assert!(
+                Command::new("kill")
+                    .args(["-INT", &child.id().to_string()])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            wait(child).expect(130, &["stopped by Ctrl-C", "test.sim:2:"]);
+        });
+    }
+
+    #[test]
+    #[ignore = "for a release build: cargo test --release --test limits -- --ignored"]
+    fn hostile_programs_end_with_their_own_message_in_4_gb() {
+        let sum = |terms| " + 1".repeat(terms);
+        let doubled = format!("let t = 1\n{}", "let t = (t, t)\n".repeat(60));
+        let wide = |line: &str| {
+            format!("let a = ({})\nlet b = a\n{}print(a, b)", ones(1_000), line.repeat(70_000))
+        };
+        let nested_regions = format!(
+            "let g = grid(1, 1, 0)\nprint({})",
+            nest("g.regions(p => ", "true", ").empty", 60)
+        );
+        let bad_token = format!("{}x", "1 ".repeat(5_000_000));
+        for (program, input, code, words) in [
+            ("(".repeat(100_000), "", 3, "limit::nesting"),
+            (format!("print(1{})", sum(99_999)), "", 3, "limit::chain"),
+            (
+                format!("print({})", nest("(", "1", &format!("{})", sum(899)), 190)),
+                "",
+                3,
+                "limit::depth",
+            ),
+            (doubled, "", 3, "limit::type"),
+            ("let xs = []\nxs.push(xs)".into(), "", 3, "type::infinite"),
+            ("fn f(n: int) -> int { 1 + f(n + 1) }\nprint(f(0))".into(), "", 1, "limit::calls"),
+            ("print(grid(10 ** 6, 10 ** 6, 0))".into(), "", 1, "limit::memory"),
+            ("print(\"x\" * 10 ** 12)".into(), "", 1, "limit::memory"),
+            ("let all = (0..20).permutations\nprint(all.last)".into(), "", 1, "limit::memory"),
+            ("read h, w, g: grid(h, w)".into(), "1000000000 2\n1 2\n", 4, "input::ended"),
+            (wide("let a = a\n"), "", 1, "limit::code_size"),
+            (wide("a = b; b = a\n"), "", 1, "limit::code_size"),
+            (nested_regions, "", 1, "limit::code_size"),
+            ("loop {}".into(), "", 1, "limit::time"),
+            ("read xs: list(..)".into(), &bad_token, 4, "input::not_a_number"),
+        ] {
+            let workspace = Workspace::with(&[("test.sim", program.as_str()), ("test.in", input)]);
+            let seconds = if words == "limit::time" { "1" } else { "600" };
+            let script =
+                "ulimit -v 4000000 && exec \"$0\" test.sim --input test.in --time-limit \"$1\"";
+            let ran =
+                wait(spawn(Command::new("sh").args(["-c", script, SIM, seconds]), &workspace));
+            assert!(ran.expect(code, &[words]).stderr.len() < 3_000, "{ran}");
+        }
+    }
+}
