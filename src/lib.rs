@@ -19,6 +19,9 @@ mod diagnostic;
 mod draw;
 mod embedding;
 mod engine;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod habits;
 mod ir;
 mod judge;

@@ -1,0 +1,277 @@
+//! The everyday commands, their options and their exit codes.
+
+mod support;
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use support::workspace::{SIM, Workspace};
+use support::{files_under, in_parallel, run_text, sim};
+
+const ESCAPE: char = '\u{1B}';
+
+fn workspace() -> Workspace {
+    Workspace::with(&[
+        ("double.sim", "read n\nprint(2 * n)"),
+        ("typo.sim", "let 점수 = 1\nprint(점수, scroe)"),
+        ("warned.sim", "let n = 1\nn = 2"),
+        ("crash.sim", "print(1)\nprint(1 / 0)"),
+        ("flood.sim", "loop { print(1) }"),
+        ("snake", "print(\"mine\")"),
+        ("21.txt", "21"),
+    ])
+}
+
+/// The name and path of each program in `programs`, without the generators.
+fn programs() -> Vec<(String, PathBuf)> {
+    let named = |path: PathBuf| Some((path.file_stem()?.to_str()?.to_owned(), path));
+    let files = files_under("programs", "sim").into_iter().filter_map(named);
+    files.filter(|(name, _)| !name.ends_with(".gen")).collect()
+}
+
+fn read(path: PathBuf) -> String {
+    std::fs::read_to_string(path).expect("a readable file")
+}
+
+#[test]
+fn a_file_runs_with_or_without_the_word_run() {
+    let workspace = workspace();
+    for words in [&["run", "double.sim"][..], &["double.sim"], &["--seed", "1", "double.sim"]] {
+        let ran = sim(words).folder(workspace.path()).input("21").run();
+        assert_eq!(ran.to_string(), "exit code 0\n42\n");
+    }
+    assert_eq!(workspace.sim("double.sim --input 21.txt").stdout, "42\n");
+}
+
+#[test]
+fn a_file_hides_the_bundled_program_of_its_name() {
+    assert_eq!(workspace().sim("run snake").stdout, "mine\n");
+}
+
+#[test]
+fn each_kind_of_ending_has_its_exit_code() {
+    let workspace = workspace();
+    for (arguments, code, words) in [
+        ("warned.sim", 0, "never read"),
+        ("crash.sim", 1, "division by zero"),
+        ("frobnicate", 2, "frobnicate"),
+        ("run", 2, "PROGRAM"),
+        ("gears", 2, "sim run gears"),
+        ("run gaers", 2, "did you mean the bundled program `gears`?"),
+        ("missing.sim", 2, "cannot open missing.sim"),
+        ("double.sim --input missing.txt", 2, "cannot open missing.txt"),
+        ("double.sim --input .", 2, "cannot open ."),
+        ("double.sim --example", 2, "has no example"),
+        ("double.sim --time-limit 0", 2, "above 0"),
+        ("double.sim --max-memory 0", 2, "--max-memory"),
+        ("double.sim --engine fast", 2, "interpreter"),
+        ("source nothing", 2, "sim list"),
+        ("typo.sim", 3, "scroe"),
+        ("double.sim", 4, "input"),
+    ] {
+        let ran = workspace.sim(arguments);
+        assert!(ran.expect(code, &[words]).stderr.starts_with("sim::"), "{arguments}: {ran}");
+    }
+}
+
+#[test]
+fn what_was_printed_before_an_error_is_written() {
+    assert_eq!(workspace().sim("crash.sim").stdout, "1\n");
+}
+
+#[test]
+fn check_reports_on_every_file_and_runs_none() {
+    let workspace = workspace();
+    assert_eq!(workspace.sim("check crash.sim gears").to_string(), "exit code 0\n");
+    let ran = workspace.sim("check typo.sim crash.sim warned.sim");
+    assert_eq!(ran.expect(3, &["typo.sim:2:11", "warned.sim:2:1"]).stdout, "");
+    workspace.sim("check missing.sim typo.sim").expect(2, &["cannot open", "typo.sim:2:11"]);
+}
+
+#[test]
+fn check_writes_one_json_array() {
+    let workspace = workspace();
+    assert_eq!(workspace.sim("check --format json double.sim").to_string(), "exit code 0\n[]\n");
+    let ran = workspace.sim("check --format json typo.sim warned.sim missing.sim");
+    assert_eq!((ran.code, ran.stderr.as_str()), (2, ""));
+    let records: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let label = json!({ "text": "not declared", "file": "typo.sim", "line": 2, "column": 11, "end_line": 2, "end_column": 16 });
+    let expected = json!({
+        "severity": "error", "code": "sim::name::unknown", "message": "there is no variable `scroe`",
+        "help": "declare it first, with `let scroe = ...` or `read scroe`", "notes": [],
+        "file": "typo.sim", "line": 2, "column": 11, "labels": [label],
+    });
+    assert_eq!(records[0], expected);
+    assert_eq!(records[1]["severity"], "warning");
+    assert_eq!(
+        (&records[2]["code"], &records[2]["line"]),
+        (&json!("sim::usage::file"), &Value::Null)
+    );
+}
+
+#[test]
+fn every_program_is_listed_and_has_no_warning() {
+    let listed = sim(["list"]).run().stdout;
+    let mut names: Vec<_> = listed.lines().map(|line| line.split_once("  ").unwrap().0).collect();
+    let mut expected: Vec<_> = programs().into_iter().map(|program| program.0).collect();
+    names.sort_unstable();
+    expected.sort_unstable();
+    assert_eq!(names, expected);
+    let checked = sim([PathBuf::from("check")].into_iter().chain(files_under("programs", "sim")));
+    assert_eq!(checked.run().to_string(), "exit code 0\n");
+}
+
+#[test]
+fn every_program_shows_its_files_and_solves_its_example() {
+    in_parallel(&programs(), |(name, path)| {
+        for (option, extension) in
+            [(None, "sim"), (Some("--example"), "in"), (Some("--gen"), "gen.sim")]
+        {
+            let ran = sim(["source", name].into_iter().chain(option)).run();
+            assert_eq!(ran.stdout, read(path.with_extension(extension)), "{name}");
+        }
+        let expected = format!("exit code 0\n{}", read(path.with_extension("out")));
+        assert_eq!(sim(["run", name, "--example"]).run().to_string(), expected, "{name}");
+    });
+}
+
+/// The matches of `\w+|\S` outside comments.
+fn token_count(source: &str) -> usize {
+    let (mut count, mut quote, mut previous) = (0, None, ' ');
+    let is_word = |ch: char| ch.is_alphanumeric() || ch == '_';
+    for line in source.split_inclusive('\n') {
+        for ch in line.chars() {
+            match (ch, quote) {
+                ('#', None) => break,
+                ('"' | '\'', None) => quote = Some(ch),
+                (_, Some(open)) if ch == open && previous != '\\' => quote = None,
+                _ => {}
+            }
+            count += usize::from(!(ch.is_whitespace() || is_word(ch) && is_word(previous)));
+            previous = ch;
+        }
+        (quote, previous) = (None, ' ');
+    }
+    count
+}
+
+#[test]
+fn the_median_program_has_at_most_210_tokens() {
+    assert_eq!(token_count("if g[p_1] == '#' # it's a wall\nx"), 11);
+    let mut counts: Vec<_> = programs().into_iter().map(|it| token_count(&read(it.1))).collect();
+    counts.sort_unstable();
+    let twice_the_median = counts[(counts.len() - 1) / 2] + counts[counts.len() / 2];
+    assert!(twice_the_median <= 2 * 210, "{counts:?}");
+}
+
+#[test]
+fn doc_knows_every_public_built_in() {
+    let library: String = files_under("src/library", "sim").into_iter().map(read).collect();
+    let defined = library.lines().filter_map(|line| line.strip_prefix("fn ")?.split('(').next());
+    let mut names: Vec<_> = defined.filter(|name| !name.starts_with('_')).collect();
+    names.extend(["print", "show", "exit", "found", "rotated", "dirs4"]);
+    names.sort_unstable();
+    names.dedup();
+    assert!(names.len() > 100, "{names:?}");
+    let index = sim(["doc"]).run();
+    in_parallel(&names, |name| {
+        index.expect(0, &[name]);
+        sim(["doc", name]).run().expect(0, &[name]);
+    });
+    sim(["doc", "neighbours"]).run().expect(2, &["did you mean `neighbors`?"]);
+}
+
+#[test]
+fn help_version_and_completions_go_to_standard_output() {
+    let shells = ["bash", "zsh", "fish", "powershell", "elvish"];
+    let completions = shells.map(|shell| (vec!["completions", shell], "time-limit"));
+    let others = [(vec!["--help"], "Usage:"), (vec!["--version"], env!("CARGO_PKG_VERSION"))];
+    for (arguments, words) in completions.into_iter().chain(others) {
+        assert_eq!(sim(arguments).run().expect(0, &[words]).stderr, "");
+    }
+}
+
+#[test]
+fn a_seed_fixes_a_run_and_is_zero_by_default() {
+    let run = |options: &[&str]| run_text("print((0..30).shuffled)", options, "").stdout;
+    assert_eq!(run(&[]), run(&["--seed", "0"]));
+    assert_eq!(run(&["--seed", "7"]), run(&["--seed", "7"]));
+    assert_ne!(run(&["--seed", "7"]), run(&[]));
+}
+
+#[test]
+fn colour_on_a_pipe_must_be_asked_for() {
+    let workspace = workspace();
+    for arguments in ["typo.sim", "frobnicate"] {
+        for (option, is_coloured) in
+            [("", false), (" --color never", false), (" --color always", true)]
+        {
+            let ran = workspace.sim(&format!("{arguments}{option}"));
+            assert_eq!(ran.stderr.contains(ESCAPE), is_coloured, "{arguments}{option}");
+        }
+    }
+}
+
+fn command(workspace: &Workspace, arguments: &str) -> Command {
+    let mut command = Command::new(SIM);
+    command.args(arguments.split(' ')).current_dir(workspace.path());
+    command.env_remove("NO_COLOR").env("TERM", "xterm").stdin(Stdio::null()).stderr(Stdio::piped());
+    command
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[allow(unsafe_code)]
+fn colour_on_a_terminal_heeds_no_color() {
+    use std::os::fd::{FromRawFd, OwnedFd};
+    use std::ptr::{null, null_mut};
+
+    let workspace = workspace();
+    for (arguments, no_color, is_coloured) in [
+        ("typo.sim", "", true),
+        ("typo.sim", "1", false),
+        ("typo.sim --color never", "", false),
+        ("typo.sim --color always", "1", true),
+    ] {
+        let (mut ours, mut theirs) = (0, 0);
+        // SAFETY: the optional arguments are null, and each new descriptor gets one owner.
+        let (mut screen, terminal) = unsafe {
+            assert_eq!(
+                libc::openpty(&raw mut ours, &raw mut theirs, null_mut(), null(), null()),
+                0
+            );
+            (std::fs::File::from_raw_fd(ours), OwnedFd::from_raw_fd(theirs))
+        };
+        let mut command = command(&workspace, arguments);
+        assert_eq!(
+            command.env("NO_COLOR", no_color).stderr(terminal).status().unwrap().code(),
+            Some(3)
+        );
+        let mut start = [0; 16];
+        screen.read_exact(&mut start).unwrap();
+        assert_eq!(start.contains(&(ESCAPE as u8)), is_coloured, "{arguments} {no_color}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let workspace = workspace();
+    let mut child = command(&workspace, "flood.sim").stdout(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 2]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let workspace = workspace();
+    for arguments in ["flood.sim", "run snake", "list", "doc", "completions bash"] {
+        let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
+        let output = command(&workspace, arguments).stdout(full).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{arguments}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write the output"));
+    }
+}
