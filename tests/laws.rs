@@ -1,4 +1,5 @@
 //! Laws of the built-ins, and their agreement with plain reference code, on seeded random values.
+#![cfg(test)]
 
 use std::collections::{BTreeMap, VecDeque};
 

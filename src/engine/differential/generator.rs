@@ -7,8 +7,10 @@ use fastrand::Rng;
 use super::types::{Choices, Type, family};
 
 /// Values that the optimiser cannot see, and the input that gives them.
-const OPENING: &str = "read zero, one, two, huge, tiny\n";
-pub(super) const INPUT: &str = "0 1 2 9223372036854775807 -9223372036854775808";
+const OPENING: &str = "read zero: int, one: 1.., two: 0..=5, huge, tiny\n\
+    read row: list(two), wheel: ring(two + 1), board: grid(two, two + one, 0..=9)\n";
+pub(super) const INPUT: &str =
+    "0 1 2 9223372036854775807 -9223372036854775808\n4 0\n1 2 3\n0 1 1 2 0 1";
 
 struct Form {
     weight: usize,

@@ -193,6 +193,6 @@ fn generated_programs_do_the_same_everywhere() {
         }
     });
     println!("of {count} programs, {finished} finished and {failed} stopped with an error");
-    assert!(wrong.is_empty(), "wrong seeds, on the input {INPUT}: {wrong:?}");
+    assert!(wrong.is_empty(), "wrong seeds, on the input {INPUT:?}: {wrong:?}");
     assert!(count < 100 || finished > count / 2 && failed > 0, "the forms are out of balance");
 }
