@@ -2,18 +2,21 @@
 
 mod lines;
 mod rules;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::collections::BTreeSet;
 
-use assert_cmd::cargo::cargo_bin_cmd;
-
 use self::lines::Lines;
+
+/// An unoptimised sim takes a tenth of a second to start, so only a release build tries them all.
+const SEEDS: u32 = if cfg!(debug_assertions) { 5 } else { 50 };
 
 /// The standard output of a command that must succeed without a warning.
 fn sim(arguments: &[&str], input: &str) -> String {
-    let run =
-        cargo_bin_cmd!("sim").args(arguments).write_stdin(input).assert().success().stderr("");
-    String::from_utf8_lossy(&run.get_output().stdout).into_owned()
+    let ran = support::sim(arguments).input(input).run();
+    assert_eq!(ran.expect(0, &[]).stderr, "");
+    ran.stdout
 }
 
 fn generate(name: &str, seed: u32, options: &[&str], rules: fn(&mut Lines)) -> String {
@@ -27,9 +30,9 @@ fn generate(name: &str, seed: u32, options: &[&str], rules: fn(&mut Lines)) -> S
 
 fn check(name: &str, rules: fn(&mut Lines)) {
     let answer = |seed| sim(&["run", name], &generate(name, seed, &[], rules));
-    let answers: BTreeSet<_> = (1..=50).map(answer).collect();
-    assert!(answers.len() >= 5, "the answers hardly vary: {answers:?}");
-    for seed in 1..=3 {
+    let answers: BTreeSet<_> = (1..=SEEDS).map(answer).collect();
+    assert!(answers.len() as u32 > SEEDS / 10, "the answers hardly vary: {answers:?}");
+    for seed in 1..=SEEDS / 5 {
         for size in ["0", "1000000"] {
             generate(name, seed, &["--size", size], rules);
         }
