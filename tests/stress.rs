@@ -5,6 +5,7 @@ mod support;
 use support::Ran;
 use support::workspace::Workspace;
 
+const MANUAL: &str = include_str!("../docs/stress.md");
 const DICE: &str = include_str!("solutions/dice-2.sim");
 const DIAGONAL: &str = include_str!("solutions/diagonal-rotation.sim");
 const GEARS: &str = include_str!("solutions/gears.sim");
@@ -43,6 +44,30 @@ fn assert_caught(puzzle: &str, solution: &str) {
 #[test]
 fn a_left_turn_from_north_that_stays_north_is_caught() {
     assert_caught("dice-2", &planted(DICE, "(heading + 3) % 4", "max(heading - 1, 0)"));
+}
+
+#[test]
+fn the_manual_shows_what_is_printed() {
+    let solution = planted(DICE, "(heading + 3) % 4", "max(heading - 1, 0)");
+    let ran = Workspace::with(&[("mine.sim", solution)]).sim("stress dice-2 -- SIM run mine.sim");
+    let transcript = format!("$ sim stress dice-2 -- python3 mine.py\n{}```", ran.stdout);
+    assert!(MANUAL.contains(&transcript), "{ran}");
+
+    let programs = MANUAL.split("```sim\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let files: Vec<_> = ["walk.sim", "walk.gen.sim"].into_iter().zip(programs).collect();
+    let folder = Workspace::with(&files);
+    for command in
+        ["gen walk.sim --size 4 --seed 3", "gen walk.sim --gen walk.gen.sim --size 4 --seed 3"]
+    {
+        let ran = folder.sim(command);
+        assert!(MANUAL.contains(&format!("$ sim {command}\n{}```", ran.stdout)), "{ran}");
+    }
+}
+
+#[test]
+fn a_compiled_solution_does_not_hide_the_puzzle_that_it_is_named_after() {
+    let folder = Workspace::with(&[("gears", &b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0"[..])]);
+    folder.sim("stress gears --runs 1 -- SIM run gears").expect(0, &["no difference"]);
 }
 
 #[test]

@@ -38,10 +38,23 @@ pub(super) fn bundled_help(name: &str) -> String {
     }
 }
 
+/// A compiled solution is often named after its puzzle, and must not hide the bundled program.
+fn is_text_file(path: &Path) -> bool {
+    let is_compiled = || {
+        let mut start = [0; 16];
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        let is_utf16 = matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        read.is_ok() && start.contains(&0) && !is_utf16
+    };
+    path.is_file() && !is_compiled()
+}
+
 impl ProgramText {
     /// The file or, where there is none, the bundled program of that name.
     pub fn find(path: &Path) -> Result<Self, Diagnostic> {
-        if let Some(bundled) = path.to_str().and_then(Bundled::named).filter(|_| !path.is_file()) {
+        if let Some(bundled) =
+            path.to_str().and_then(Bundled::named).filter(|_| !is_text_file(path))
+        {
             return Ok(Self {
                 name: format!("{}.sim", bundled.name),
                 bytes: bundled.source.into(),
