@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::Lowerer;
+use super::changes::{Location, OnMissing};
 use super::code::operands;
 use super::expressions::Destination;
 use super::frames::{Binding, Frame};
 use super::ownership::{Target, Threats, Value};
-use super::places::{Location, OnMissing};
 use super::sequences::{Need, Sequence, Setting};
 use crate::check::tree::{CallId, Expr, ExprKind, FunctionId, Style, VariableId};
 use crate::check::types::{Container, Type};

@@ -3,6 +3,7 @@
 
 mod budget;
 mod calls;
+mod changes;
 mod code;
 mod conditions;
 mod expressions;

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::Lowerer;
+use super::changes::{Change, Location, OnMissing};
 use super::code::{ONE, ZERO, message};
 use super::ownership::{Target, Threats, Value};
-use super::places::{Change, Index, Location, OnMissing, Path, Step, chain};
+use super::places::{Index, Path, Step, chain};
 use super::sequences::{Need, Sequence, Setting};
 use crate::check::tree::{Access, Expr, ExprKind};
 use crate::check::types::{Container, Type};

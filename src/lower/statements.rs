@@ -1,9 +1,10 @@
 //! Statements other than loops.
 
 use super::Lowerer;
+use super::changes::OnMissing;
 use super::frames::Binding;
 use super::ownership::Threats;
-use super::places::{OnMissing, Path};
+use super::places::Path;
 use super::sequences::Setting;
 use crate::check::tree::{CallId, Expr, ExprKind, Piece, ReadItem};
 use crate::ir::site::{Fragment, Problem};

@@ -1,10 +1,10 @@
 //! Giving names their values, and reading them.
 
 use super::Lowerer;
+use super::changes::Location;
 use super::code::{message, operands};
 use super::frames::Binding;
 use super::ownership::Value;
-use super::places::Location;
 use super::sequences::Need;
 use crate::check::tree::{Pattern, VariableId};
 use crate::check::types::{Container, Type};

@@ -7,6 +7,7 @@ mod numbering;
 mod selects;
 mod simplify;
 mod tidy;
+mod unsharing;
 
 use crate::ir::{Op, Program};
 
@@ -27,6 +28,7 @@ pub(crate) fn optimise(program: &mut Program) {
             }
             tidy::straighten_jumps(function);
             selects::choose_without_branches(function);
+            unsharing::unshare_before_loops(function, &program.natives);
             numbering::number_values(function, &program.natives);
         }
         function.code.retain(|inst| !matches!(inst.op, Op::Assume(_)));
