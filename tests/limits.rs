@@ -80,6 +80,12 @@ fn parts_of_a_type() {
 }
 
 #[test]
+fn a_type_that_keeps_growing_is_reported_once() {
+    let ran = run_text(format!("let t = 1\n{}", "let t = (t, t)\n".repeat(60)), &[], "");
+    assert_eq!(ran.expect(3, &["test.sim:11:"]).stderr.matches("sim::").count(), 1);
+}
+
+#[test]
 fn calls_in_progress() {
     let program = "read n\nfn down(n: int) -> int { if n == 1 { 1 } else { 1 + down(n - 1) } }\nprint(down(n))";
     in_parallel(&["interpreter", "native", "auto"], |engine| {

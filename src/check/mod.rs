@@ -159,7 +159,10 @@ impl Checker {
             return ty;
         }
         if let Some(excess) = self.program.types.excess(ty) {
-            self.report(messages::type_too_large(excess, span));
+            // A type that grew out of a refused one is no news.
+            if self.diagnostics.is_empty() || !self.program.types.has_error(ty) {
+                self.report(messages::type_too_large(excess, span));
+            }
             return Type::ERROR;
         }
         let is_open = self.program.types.is_open(ty);
