@@ -88,11 +88,9 @@ impl Pass<'_> {
     }
 
     fn emit(&mut self, inst: Inst) {
+        // A release needs the counts before it: it may free what else keeps their values alive.
         if !inst.op.is_pure()
-            && !matches!(
-                inst.op,
-                Op::Retain | Op::Release | Op::Store(_) | Op::SetGlobal(_) | Op::Assume(_)
-            )
+            && !matches!(inst.op, Op::Retain | Op::Store(_) | Op::SetGlobal(_) | Op::Assume(_))
             || inst.op == Op::IsShared
         {
             self.retained.clear();
