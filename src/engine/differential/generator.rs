@@ -313,6 +313,10 @@ impl Generator {
             text += &match kind {
                 "let" => self.declaration(ty, context),
                 "path" | "place" => {
+                    if form.contains("`same`") {
+                        // It may be repeated in a lambda or a comprehension.
+                        (inner.is_in_loop, inner.result, inner.depth) = (false, None, 0);
+                    }
                     let (path, may_miss) = self.path(&ty, kind == "place", &inner)?;
                     let grows = form.contains("push") || form.contains("insert");
                     let root = path.split_inclusive('_').next()?;
