@@ -4,6 +4,7 @@
 //! `#> text` is a line of output and `#< text` one of input. `#! CODE "words"` marks the line that
 //! the first diagnostic points at, with the exit code and words that it contains; `#@ LINE:COLUMN`
 //! is its place in the input. A line `#--- title` starts another program.
+//! A block fenced as `sim file` belongs to a transcript, and is run by that page's own test.
 
 mod support;
 

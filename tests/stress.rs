@@ -53,7 +53,8 @@ fn the_manual_shows_what_is_printed() {
     let transcript = format!("$ sim stress dice-2 -- python3 mine.py\n{}```", ran.stdout);
     assert!(MANUAL.contains(&transcript), "{ran}");
 
-    let programs = MANUAL.split("```sim\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let programs =
+        MANUAL.split("```sim file\n").skip(1).filter_map(|rest| rest.split("```").next());
     let files: Vec<_> = ["walk.sim", "walk.gen.sim"].into_iter().zip(programs).collect();
     let folder = Workspace::with(&files);
     for command in
