@@ -96,15 +96,6 @@ impl Checker {
     }
 
     fn struct_fields(&mut self, id: usize, written: &ast::Struct) {
-        if written.fields.is_empty() {
-            let error =
-                Diagnostic::error("type::empty_struct", "a struct needs at least one field");
-            self.report(
-                error
-                    .label(written.name.span, "this has none")
-                    .help("write them as in `struct Shark { at: pos, size: int }`"),
-            );
-        }
         let mut seen: HashMap<&str, Span> = HashMap::new();
         for (name, annotation) in &written.fields {
             if let Some(first) = seen.insert(&name.text, name.span) {

@@ -13,6 +13,7 @@ mod tests;
 
 use self::block::{Block, Line};
 use self::marks::Marks;
+use crate::diagnostic::counted;
 use crate::runtime::view::{Kind, View};
 
 /// The columns between two drawings that stand side by side.
@@ -70,8 +71,4 @@ pub(crate) fn summary(value: View, options: &Options) -> String {
 /// The note on what a drawing leaves out, such as `… 3 more rows`.
 fn left_out(count: usize, noun: &str, width: usize) -> Line {
     Line::note(&format!("… {}", counted(count, &format!("more {noun}")))).cut(width)
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -226,6 +226,14 @@ impl Op {
 }
 
 impl Function {
+    /// How many jumps and branches lead to each label.
+    pub fn jump_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.labels as usize];
+        for label in self.code.iter().filter_map(|inst| inst.op.target()) {
+            counts[label as usize] += 1;
+        }
+        counts
+    }
     /// For each `LoopStart` the place of its `LoopEnd`, and the reverse; 0 elsewhere.
     pub fn loop_partners(&self) -> Vec<usize> {
         let (mut partners, mut open) = (vec![0; self.code.len()], Vec::new());

@@ -4,12 +4,7 @@
 use crate::ir::{Function, Inst, Op, Operand, Reg};
 
 pub(super) fn choose_without_branches(function: &mut Function) {
-    let mut references = vec![0_u32; function.labels as usize];
-    function
-        .code
-        .iter()
-        .filter_map(|inst| inst.op.target())
-        .for_each(|label| references[label as usize] += 1);
+    let references = function.jump_counts();
     let mut is_assigned = vec![false; function.registers as usize];
     let input = std::mem::take(&mut function.code);
     let mut rest = &input[..];

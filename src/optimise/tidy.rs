@@ -77,12 +77,7 @@ pub(super) fn straighten_jumps(function: &mut Function) {
             _ => ahead = None,
         }
     }
-    let mut references = vec![0_u32; function.labels as usize];
-    function
-        .code
-        .iter()
-        .filter_map(|inst| inst.op.target())
-        .for_each(|label| references[label as usize] += 1);
+    let mut references = function.jump_counts();
     let mut out: Vec<Inst> = Vec::with_capacity(function.code.len());
     for inst in std::mem::take(&mut function.code) {
         let is_reachable = out.last().is_none_or(|last| last.op.falls_through());
