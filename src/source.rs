@@ -1,18 +1,25 @@
 //! Source texts, and the spans that point into them.
 
+use serde::{Deserialize, Serialize};
+
 /// Which of the [`Sources`] a span lies in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub(crate) struct SourceId(u32);
 
 impl SourceId {
     /// The built-in library's own text, which no diagnostic ever shows.
+    #[allow(dead_code, reason = "the build script parses the library")]
     pub const LIBRARY: Self = Self(u32::MAX);
     /// Text that is checked to answer a question about it, and not kept.
     pub const SCRATCH: Self = Self(u32::MAX - 1);
 }
 
 /// A run of bytes in one source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub(crate) struct Span {
     pub source: SourceId,
     pub start: u32,

@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::heading;
-use crate::source::SourceId;
-use crate::syntax::{self, ast};
+use super::entry::Entry;
+use crate::syntax::ast;
+
+const PACKED: &str = "the build script packs the same types";
 
 #[derive(Debug)]
 pub(crate) struct Definition {
@@ -12,69 +13,54 @@ pub(crate) struct Definition {
     pub number: usize,
     pub name: &'static str,
     pub topic: &'static str,
-    /// The comment lines above it.
-    preamble: &'static str,
-    text: &'static str,
-    signature: OnceLock<ast::Function>,
-    function: OnceLock<ast::Function>,
+    entry: Entry<'static>,
+    signature: OnceLock<Box<ast::Function>>,
+    function: OnceLock<Box<ast::Function>>,
 }
 
 impl Definition {
-    /// Adds a file's functions. Each starts in column 0, with its whole signature on that line.
-    pub(super) fn scan(file: &'static str, all: &mut Vec<Self>) {
-        let topic = file.lines().next().and_then(|line| line.strip_prefix("#! ")).unwrap_or("");
-        // Where the current comment, and the current function, began.
-        let (mut at, mut preamble, mut start) = (0, 0, None);
-        for line in file.split_inclusive('\n') {
-            let (is_heading, end) = (line.starts_with("fn "), at + line.len());
-            start = start.or(is_heading.then_some(at));
-            let closes = (is_heading || line.starts_with('}')) && line.ends_with("}\n");
-            if let Some(start) = start.take_if(|_| closes) {
-                all.push(Self {
-                    number: all.len(),
-                    name: file[start + 3..].split('(').next().unwrap_or(""),
-                    topic,
-                    preamble: &file[preamble..start],
-                    text: &file[start..end - 1],
-                    signature: OnceLock::new(),
-                    function: OnceLock::new(),
-                });
-            }
-            preamble = if start.is_none() && line == "\n" { end } else { preamble };
-            at = end;
+    pub(super) fn unpack_all(mut packed: &'static [u8]) -> Vec<Self> {
+        let mut all = Vec::with_capacity(256);
+        while !packed.is_empty() {
+            let entry: Entry;
+            (entry, packed) = postcard::take_from_bytes(packed).expect(PACKED);
+            all.push(Self {
+                number: all.len(),
+                name: entry.name,
+                topic: entry.topic,
+                entry,
+                signature: OnceLock::new(),
+                function: OnceLock::new(),
+            });
         }
+        all
     }
 
     /// `name(parameters) -> result`, as written.
     pub fn heading(&self) -> &'static str {
-        &self.text[3..self.signature().body.span.start as usize - 1]
+        self.entry.heading
     }
 
     /// The function without its body, which choosing among overloads does not need.
     pub fn signature(&self) -> &ast::Function {
-        self.signature.get_or_init(|| heading::read(self.text))
+        self.signature.get_or_init(|| postcard::from_bytes(self.entry.signature).expect(PACKED))
     }
 
     pub fn function(&self) -> &ast::Function {
-        self.function.get_or_init(|| {
-            let mut function = self.signature().clone();
-            // Blanks in place of the signature keep the spans of the parameters and the body apart.
-            let inside = function.body.span.start as usize + 1;
-            function.body.statements =
-                parse(&(" ".repeat(inside) + &self.text[inside..self.text.len() - 1]));
-            function
-        })
+        self.function.get_or_init(|| postcard::from_bytes(self.entry.function).expect(PACKED))
     }
 
     /// The lines of its manual entry; none if it shares the entry of an overload before it.
     pub fn manual(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let lines = self.preamble.lines().filter_map(|line| line.strip_prefix("##"));
+        let lines = self.entry.manual.lines().filter_map(|line| line.strip_prefix("##"));
         lines.map(|line| line.strip_prefix(' ').unwrap_or(line))
     }
 
     fn attribute(&self, name: &str) -> Option<&'static str> {
-        let mut attributes = self.preamble.lines().rev().map_while(|line| line.strip_prefix("#: "));
-        attributes.find_map(|line| line.strip_prefix(name)).map(str::trim_start)
+        let mut attributes = self.entry.attributes.split_terminator('\n');
+        attributes
+            .find_map(|line| line.strip_prefix("#: ")?.strip_prefix(name))
+            .map(str::trim_start)
     }
 
     /// Whether it changes its first argument in place.
@@ -87,7 +73,7 @@ impl Definition {
     /// Whether it gives its list item by item. It then has one `yield`, where the code that
     /// takes the items is put.
     pub fn is_generator(&self) -> bool {
-        self.text.contains("yield(")
+        self.entry.is_generator
     }
 
     /// The name under which a verb gives a changed copy instead.
@@ -148,29 +134,5 @@ impl Definition {
     /// Whether, given a range, it gives evenly spaced numbers again.
     pub fn keeps_progression(&self) -> bool {
         self.attribute("progression").is_some()
-    }
-}
-
-fn parse(text: &str) -> Vec<ast::Statement> {
-    match syntax::parse(SourceId::LIBRARY, text) {
-        Ok(block) => block.statements,
-        Err(errors) => unreachable!("a test parses the whole library, but {text} gave {errors:?}"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_definition_reads_as_the_grammar_reads_it() {
-        for definition in crate::library::definitions() {
-            let [ast::Statement { kind: ast::StatementKind::Function(whole), .. }] =
-                &parse(definition.text)[..]
-            else {
-                panic!("{} is not one function", definition.name);
-            };
-            assert_eq!(format!("{:?}", definition.function()), format!("{whole:?}"));
-        }
     }
 }

@@ -1,10 +1,10 @@
 //! The built-ins, each defined once, in sim: signature, description, example and body.
 //!
 //! `##` lines above a function are its manual, `#:` lines its attributes, and `#!` names a file's
-//! topic. Only lines are scanned at start-up; a definition is parsed when a program needs it.
+//! topic. `build.rs` parses the files, and a definition is unpacked when a program needs it.
 
 mod definition;
-mod heading;
+mod entry;
 pub(crate) mod manual;
 
 use std::sync::OnceLock;
@@ -12,25 +12,6 @@ use std::sync::OnceLock;
 use hashbrown::HashMap;
 
 pub(crate) use self::definition::Definition;
-
-/// In the order of the manual.
-const FILES: [&str; 15] = [
-    include_str!("lists.sim"),
-    include_str!("collections.sim"),
-    include_str!("tables.sim"),
-    include_str!("positions.sim"),
-    include_str!("dice.sim"),
-    include_str!("grids.sim"),
-    include_str!("lines.sim"),
-    include_str!("flood.sim"),
-    include_str!("search.sim"),
-    include_str!("combinatorics.sim"),
-    include_str!("numbers.sim"),
-    include_str!("text.sim"),
-    include_str!("program.sim"),
-    include_str!("operators.sim"),
-    include_str!("primitives.sim"),
-];
 
 /// One way to call a name: a definition itself, or the participle derived from a verb.
 #[derive(Clone, Copy, Debug)]
@@ -51,11 +32,7 @@ impl Overload {
 
 pub(crate) fn definitions() -> &'static [Definition] {
     static ALL: OnceLock<Vec<Definition>> = OnceLock::new();
-    ALL.get_or_init(|| {
-        let mut all = Vec::with_capacity(256);
-        FILES.iter().for_each(|file| Definition::scan(file, &mut all));
-        all
-    })
+    ALL.get_or_init(|| Definition::unpack_all(include_bytes!(concat!(env!("OUT_DIR"), "/library"))))
 }
 
 fn index() -> &'static HashMap<&'static str, Vec<Overload>> {

@@ -1,28 +1,30 @@
 //! The syntax tree: what a program says, before names and types mean anything.
 
+use serde::{Deserialize, Serialize};
+
 use crate::source::Span;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Name {
     pub text: String,
     pub span: Span,
 }
 
 /// Statements in braces, or a whole program.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Block {
     pub statements: Vec<Statement>,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
 /// Wherever outer parentheses are optional, `a, b` arrives as a tuple.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum StatementKind {
     Let {
         pattern: Pattern,
@@ -64,7 +66,7 @@ pub(crate) enum StatementKind {
 }
 
 /// A shape is written like an expression, so it is parsed as one and the checker interprets it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ReadItem {
     pub pattern: Pattern,
     pub shape: Option<Expr>,
@@ -72,7 +74,7 @@ pub(crate) struct ReadItem {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Function {
     pub name: Name,
     pub parameters: Vec<Parameter>,
@@ -80,7 +82,7 @@ pub(crate) struct Function {
     pub body: Block,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Parameter {
     pub name: Name,
     /// Optional here, so that the checker can say what is missing.
@@ -89,19 +91,19 @@ pub(crate) struct Parameter {
     pub default: Option<Expr>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Struct {
     pub name: Name,
     pub fields: Vec<(Name, TypeName)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TypeName {
     pub kind: TypeNameKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum TypeNameKind {
     /// `int`, `Shark`, `dict[K, V]`.
     Named(Name, Vec<TypeName>),
@@ -112,7 +114,7 @@ pub(crate) enum TypeNameKind {
     Place(Box<TypeName>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Pattern {
     Name(Name),
     Discard(Span),
@@ -128,20 +130,20 @@ impl Pattern {
 }
 
 /// One step of a `for` header or a comprehension. The first is always `For`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Clause {
     For(Pattern, Expr),
     If(Expr),
     Let(Pattern, Option<TypeName>, Expr),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum ExprKind {
     /// `-9223372036854775808` arrives as one literal; any other sign is a `Unary`.
     Int(i64),
@@ -216,13 +218,13 @@ pub(crate) enum ExprKind {
 }
 
 /// Part of a string literal, with escapes already replaced.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Piece {
     Text(String),
     Value(Expr),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Arm {
     /// Values, ranges, `_`, or tuples of these.
     pub choices: Vec<Expr>,
@@ -230,14 +232,14 @@ pub(crate) struct Arm {
     pub body: Block,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum UnaryOp {
     Negate,
     Invert,
     Not,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum BinaryOp {
     Add,
     Subtract,
@@ -270,7 +272,7 @@ impl BinaryOp {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Comparison {
     Equal,
     NotEqual,
