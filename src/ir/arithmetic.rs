@@ -169,8 +169,7 @@ impl From<Comparison> for Test {
 }
 
 /// The result of an operation on constants, if it has one.
-pub(crate) fn fold(op: Op, arguments: &[super::Operand]) -> Option<Slot> {
-    let argument = |index: usize| arguments.get(index)?.constant();
+pub(crate) fn fold(op: Op, argument: impl Fn(usize) -> Option<Slot>) -> Option<Slot> {
     match op {
         Op::Unary(operation) => Some(operation.apply(argument(0)?)),
         Op::Binary(operation) => Some(operation.apply(argument(0)?, argument(1)?)),

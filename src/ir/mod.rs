@@ -78,7 +78,7 @@ pub(crate) struct Inst {
 
 impl Inst {
     pub fn new(op: Op, outs: &[Reg], args: &[Operand]) -> Self {
-        Self { op, outs: outs.into(), args: args.into() }
+        Self { op, outs: Regs::from_slice(outs), args: Operands::from_slice(args) }
     }
 
     pub fn used(&self) -> impl Iterator<Item = Reg> {

@@ -40,7 +40,7 @@ impl Code {
 
     /// An instruction with one result.
     pub fn compute(&mut self, op: Op, args: &[Operand]) -> Operand {
-        if let Some(constant) = fold(op, args) {
+        if let Some(constant) = fold(op, |index| args.get(index)?.constant()) {
             return Operand::Const(constant);
         }
         let out = self.register();

@@ -2,6 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::differences::Ceiling;
 use super::intervals::Interval;
 use crate::ir::{Op, Operand, Reg, Test};
 use crate::syntax::ast::BinaryOp;
@@ -19,6 +20,8 @@ pub(super) struct Value {
     /// The register to read it from, while that still holds it.
     home: Reg,
     pub formula: Option<Formula>,
+    /// The place of the newest of its ceilings.
+    ceiling: Option<u32>,
     /// Collections with the same number here have the same length; and the same height and width.
     pub len_of: Number,
     pub sides_of: Number,
@@ -33,6 +36,8 @@ pub(super) enum Fact {
     Exact(Number),
     /// In this era of sharing.
     Unshared(Number, Number),
+    /// This value, or one at a fixed distance, is an index, a row or a column of some collection.
+    Indexes(Number),
 }
 
 /// What a stretch of code can put out of date. Each has an era, which is a fresh number.
@@ -48,6 +53,7 @@ enum Undo {
     Home(Number, Reg),
     Bounds(Number, Interval),
     Fact(Fact),
+    Ceiling(Number),
     Era(Era, Number),
 }
 
@@ -58,6 +64,8 @@ pub(super) struct Knowledge {
     pub formulas: HashMap<Formula, Number>,
     constants: HashMap<i64, Number>,
     facts: HashSet<Fact>,
+    /// Each with the place of the one before it for the same value.
+    ceilings: Vec<(Ceiling, Option<u32>)>,
     eras: [Number; 3],
     log: Vec<Undo>,
 }
@@ -70,6 +78,7 @@ impl Knowledge {
             formulas: HashMap::new(),
             constants: HashMap::new(),
             facts: HashSet::new(),
+            ceilings: Vec::new(),
             eras: [0; 3],
             log: Vec::new(),
         };
@@ -88,6 +97,10 @@ impl Knowledge {
                 Undo::Home(number, reg) => self.values[number as usize].home = reg,
                 Undo::Bounds(number, bounds) => self.values[number as usize].bounds = bounds,
                 Undo::Fact(fact) => _ = self.facts.remove(&fact),
+                Undo::Ceiling(number) => {
+                    self.values[number as usize].ceiling =
+                        self.ceilings.pop().and_then(|last| last.1)
+                }
                 Undo::Era(era, number) => self.eras[era as usize] = number,
             }
         }
@@ -99,6 +112,7 @@ impl Knowledge {
             bounds: Interval::ANY,
             home: Reg::MAX,
             formula: None,
+            ceiling: None,
             len_of: number,
             sides_of: number,
         });
@@ -206,6 +220,19 @@ impl Knowledge {
         self.facts.contains(&fact)
     }
 
+    pub fn add_ceiling(&mut self, number: Number, ceiling: Ceiling) {
+        let older = self.values[number as usize].ceiling.replace(self.ceilings.len() as u32);
+        self.ceilings.push((ceiling, older));
+        self.log.push(Undo::Ceiling(number));
+    }
+
+    /// Newest first.
+    pub fn ceilings(&self, number: Number) -> impl Iterator<Item = Ceiling> {
+        let entry = |place: Option<u32>| place.map(|place| self.ceilings[place as usize]);
+        std::iter::successors(entry(self.values[number as usize].ceiling), move |it| entry(it.1))
+            .map(|it| it.0)
+    }
+
     pub fn is_unshared(&self, collection: Number) -> bool {
         self.knows(Fact::Unshared(collection, self.era(Era::Sharing)))
     }
@@ -233,6 +260,9 @@ impl Knowledge {
         };
         self.narrow(a, self.bounds(a).given(test, self.bounds(b)));
         self.narrow(b, self.bounds(b).given(mirrored, self.bounds(a)));
+        if test != Test::NotEqual && !self.knows(Fact::Holds(test, a, b)) {
+            self.learn_at_most(a, b, if test == Test::Less { -1 } else { 0 });
+        }
         self.learn(Fact::Holds(test, a, b));
     }
 
@@ -248,9 +278,13 @@ impl Knowledge {
         let (x, y) = (self.bounds(a), self.bounds(b));
         let is_known = |a, b| self.knows(Fact::Holds(test, a, b));
         match test {
-            Test::Less => x.high < y.low || is_known(a, b),
+            Test::Less => x.high < y.low || is_known(a, b) || self.is_at_most(a, b, -1),
             Test::LessOrEqual => {
-                a == b || x.high <= y.low || is_known(a, b) || self.proves(Test::Less, a, b)
+                a == b
+                    || x.high <= y.low
+                    || is_known(a, b)
+                    || self.knows(Fact::Holds(Test::Less, a, b))
+                    || self.is_at_most(a, b, 0)
             }
             Test::Greater => self.proves(Test::Less, b, a),
             Test::GreaterOrEqual => self.proves(Test::LessOrEqual, b, a),

@@ -1,5 +1,7 @@
 //! Passes over the IR that serve both engines. None changes what a program does or where it fails.
 
+mod counters;
+mod differences;
 mod hoist;
 mod intervals;
 mod knowledge;
@@ -19,6 +21,7 @@ pub(crate) fn optimise(program: &mut Program) {
     for function in &mut program.functions {
         if let Some(left) = budget.checked_sub(function.code.len()) {
             budget = left;
+            counters::note_counters(function);
             // The second round sees the sizes that the first moved out of loops.
             for _ in 0..2 {
                 tidy::straighten_jumps(function);

@@ -2,7 +2,7 @@
 //! branches whose outcome is known.
 
 use super::intervals::Interval;
-use super::knowledge::{Era, Formula, Knowledge, NONE, Number};
+use super::knowledge::{Era, Fact, Formula, Knowledge, NONE, Number};
 use super::simplify::{Simpler, unchecked};
 use crate::ir::{Function, Inst, Label, Op, Operand, Reg, Size, Test};
 use crate::runtime::natives::Native;
@@ -61,8 +61,14 @@ struct Pass<'a> {
     /// When the log was cut, and to where; only cuts that no later one goes below.
     retreats: Vec<(usize, Point)>,
     time: usize,
-    /// The position of each open loop's start, if it is reachable.
-    loops: Vec<Option<usize>>,
+    /// Those that are reachable.
+    loops: Vec<Option<OpenLoop>>,
+}
+
+struct OpenLoop {
+    start: usize,
+    /// The registers that it changes, with their values at the start of a round.
+    changing: Vec<(Reg, Number)>,
 }
 
 /// What a stretch of code may change.
@@ -139,12 +145,12 @@ impl Pass<'_> {
         damage
     }
 
-    fn suffer(&mut self, damage: Damage) {
+    fn suffer(&mut self, damage: &Damage) {
         ERAS.into_iter()
             .zip(damage.eras)
             .filter(|pair| pair.1)
             .for_each(|(era, _)| self.known.end_era(era));
-        for (reg, keeps) in damage.registers {
+        for &(reg, keeps) in &damage.registers {
             let new = match self.known.held(reg) {
                 Some(old) if keeps > Keeps::Nothing => {
                     let new = self.known.successor(old, keeps == Keeps::Len);
@@ -160,17 +166,34 @@ impl Pass<'_> {
     }
 
     fn loop_start(&mut self, body: &[Inst]) {
-        self.loops.push(self.is_reachable.then_some(self.out.len()));
-        if self.is_reachable {
-            self.emit(Inst::new(Op::LoopStart, &[], &[]));
-            self.suffer(self.damage(body.iter()));
+        if !self.is_reachable {
+            return self.loops.push(None);
         }
+        let (start, damage) = (self.out.len(), self.damage(body.iter()));
+        self.emit(Inst::new(Op::LoopStart, &[], &[]));
+        self.suffer(&damage);
+        let held = |&(reg, _): &(Reg, Keeps)| Some((reg, self.known.held(reg)?));
+        let changing = damage.registers.iter().filter_map(held).collect();
+        self.loops.push(Some(OpenLoop { start, changing }));
+    }
+
+    /// Whether every round uses a register as an index, and moves it by the same step.
+    fn walks_collection(&self, &(reg, first): &(Reg, Number)) -> bool {
+        let step = self.known.held(reg).and_then(|last| self.known.stepped(last));
+        step.is_some_and(|(from, step)| from == first && step != 0)
+            && self.known.knows(Fact::Indexes(first))
     }
 
     fn loop_end(&mut self, end: &Inst) {
         match self.loops.pop().flatten() {
-            Some(_) if self.is_reachable => self.emit(end.clone()),
-            Some(start) => {
+            Some(open) if self.is_reachable => {
+                if open.changing.iter().any(|register| self.walks_collection(register)) {
+                    self.out.pop_if(|last| last.as_ref().is_some_and(|it| it.op == Op::Bounded));
+                    self.emit(Inst::new(Op::Bounded, &[], &[]));
+                }
+                self.emit(end.clone());
+            }
+            Some(OpenLoop { start, .. }) => {
                 // It never goes round, and its bound says nothing of the loop around it.
                 self.out[start] = None;
                 self.out[start..]
@@ -212,7 +235,7 @@ impl Pass<'_> {
             Some(edge) => {
                 edge.holds.into_iter().for_each(|(test, a, b)| self.known.assume(test, a, b))
             }
-            None => self.suffer(self.damage(self.out[common.position..].iter().flatten())),
+            None => self.suffer(&self.damage(self.out[common.position..].iter().flatten())),
         }
         self.emit(Inst::new(Op::Label(label), &[], &[]));
     }
@@ -223,18 +246,17 @@ impl Pass<'_> {
     }
 
     fn instruction(&mut self, inst: &Inst) {
-        let numbers: smallvec::SmallVec<[Number; 4]> =
-            inst.args.iter().map(|&arg| self.known.number(arg)).collect();
-        let mut inst = Inst {
-            args: numbers
-                .iter()
-                .zip(&inst.args)
-                .map(|(&number, &arg)| self.best(number, arg))
-                .collect(),
-            ..inst.clone()
-        };
+        let mut numbers = smallvec::SmallVec::<[Number; 4]>::new();
+        for &arg in &inst.args {
+            numbers.push(self.known.number(arg));
+        }
+        let mut inst = Inst::new(inst.op, &inst.outs, &inst.args);
+        inst.args.iter_mut().zip(&numbers).for_each(|(arg, &it)| *arg = self.best(it, *arg));
         let argument = |index: usize| numbers.get(index).copied().unwrap_or(NONE);
         let (a, b) = (argument(0), argument(1));
+        if matches!(inst.op, Op::Load(_) | Op::Store(_)) {
+            self.known.learn_index(b);
+        }
         match inst.op {
             Op::Jump(label) => self.edge(label, None),
             Op::Branch(..) | Op::Check(..) => return self.test(inst, a, b),

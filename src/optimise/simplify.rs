@@ -3,7 +3,7 @@
 use super::intervals::Interval;
 use super::knowledge::{Fact, Formula, Knowledge, NONE, Number};
 use crate::ir::arithmetic::fold;
-use crate::ir::{Binary, Op, Operand, Test, Unary};
+use crate::ir::{Binary, Op, Test, Unary};
 use crate::syntax::ast::BinaryOp;
 
 pub(super) enum Simpler {
@@ -26,12 +26,8 @@ pub(super) fn unchecked(operator: BinaryOp) -> Option<Binary> {
 
 impl Knowledge {
     pub fn simpler(&mut self, (op, [a, b, c]): Formula) -> Option<Simpler> {
-        let constants: Option<Vec<Operand>> = [a, b, c]
-            .iter()
-            .take_while(|&&it| it != NONE)
-            .map(|&it| self.bounds(it).constant().map(Operand::Const))
-            .collect();
-        if let Some(folded) = constants.and_then(|constants| fold(op, &constants)) {
+        let constants = [a, b, c].map(|it| self.values.get(it as usize)?.bounds.constant());
+        if let Some(folded) = fold(op, |index| constants[index]) {
             return Some(Simpler::Value(self.constant(folded)));
         }
         match op {
@@ -93,6 +89,13 @@ impl Knowledge {
             }
             (Add | Subtract | Or | Xor | ShiftLeft | ShiftRight, Some(0))
             | (Multiply | FloorDivide | UnsignedDivide, Some(1)) => return Some(Simpler::Value(a)),
+            (Add | Subtract, Some(step))
+                if let Some((from, back)) = self.stepped(a)
+                    && step == if operation == Add { -back } else { back }
+                    && self.operand(from).is_some() =>
+            {
+                return Some(Simpler::Value(from));
+            }
             (Multiply | And, Some(0)) => return Some(Simpler::Value(b)),
             (Subtract, _) if a == b => return Some(Simpler::Value(self.constant(0))),
             (Subtract, _) => return self.added_to(a, b).map(Simpler::Value),
@@ -127,27 +130,23 @@ impl Knowledge {
     }
 
     /// The index of a cell as one step from that of a cell which is at hand.
-    fn beside_known_cell(&self, row: Number, width: Number, column: Number) -> Option<Simpler> {
-        let stepped = |number: Number| match self.values[number as usize].formula? {
-            (Op::Binary(operation @ (Binary::Add | Binary::Subtract)), [from, step, _]) => {
-                Some((operation, from, step, self.bounds(step).constant()?))
-            }
-            _ => None,
-        };
+    fn beside_known_cell(&mut self, row: Number, width: Number, column: Number) -> Option<Simpler> {
         let known = |row, column| {
             self.formulas
                 .get(&(Op::Cell, [row, width, column]))
                 .copied()
                 .filter(|&cell| self.operand(cell).is_some())
         };
-        if let Some((operation, from, step, _)) = stepped(column)
+        if let Some((from, step)) = self.stepped(column)
             && let Some(cell) = known(row, from)
         {
-            return Some(Simpler::Formula((Op::Binary(operation), [cell, step, NONE])));
+            return Some(Simpler::Formula((
+                Op::Binary(Binary::Add),
+                [cell, self.constant(step), NONE],
+            )));
         }
-        let (operation, from, _, step @ (1 | -1)) = stepped(row)? else { return None };
-        let operation =
-            if (operation == Binary::Add) == (step == 1) { Binary::Add } else { Binary::Subtract };
+        let (from, step @ (1 | -1)) = self.stepped(row)? else { return None };
+        let operation = if step == 1 { Binary::Add } else { Binary::Subtract };
         Some(Simpler::Formula((Op::Binary(operation), [known(from, column)?, width, NONE])))
     }
 
@@ -179,11 +178,13 @@ impl Knowledge {
             Op::Binary(operation) => {
                 match Interval::apply(operation, self.bounds(a), self.bounds(b)) {
                     (bounds, true) => {
-                        if operation == Binary::Multiply {
-                            self.learn(Fact::Exact(result));
-                        }
-                        if operation == Binary::FloorRemainder {
-                            self.learn(Fact::Holds(Test::Less, result, b));
+                        match operation {
+                            Binary::Multiply => self.learn(Fact::Exact(result)),
+                            Binary::FloorRemainder => self.learn_at_most(result, b, -1),
+                            Binary::Min => {
+                                [a, b].into_iter().for_each(|it| self.learn_at_most(result, it, 0))
+                            }
+                            _ => {}
                         }
                         bounds
                     }

@@ -19,6 +19,7 @@ pub(super) fn unshare_before_loops(function: &mut Function, natives: &[Native]) 
 
 /// The loop's exit test, if it starts with one, and the unsharing that is certain after it.
 fn first_round(body: &[Inst], natives: &[Native]) -> Vec<Inst> {
+    let body = &body[body.iter().take_while(|inst| matches!(inst.op, Op::Assume(_))).count()..];
     let is_inside = |label| body.iter().any(|inst| inst.op == Op::Label(label));
     let test =
         body.first().filter(|first| matches!(first.op, Op::Branch(_, label) if !is_inside(label)));

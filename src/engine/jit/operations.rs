@@ -22,6 +22,11 @@ impl Translator<'_, '_, '_> {
             Op::Unary(Unary::Popcount) => self.builder.ins().popcnt(args[0]),
             Op::Unary(Unary::Abs) => self.builder.ins().iabs(args[0]),
             Op::Binary(operation) => self.binary(operation, args[0], args[1], constant),
+            Op::Checked(BinaryOp::Subtract, site) if inst.args[0].constant() == Some(0) => {
+                let is_lowest = self.builder.ins().icmp_imm_s(IntCC::Equal, args[1], Slot::MIN);
+                self.leave_if(is_lowest, |this| this.fail(site, args));
+                self.builder.ins().ineg(args[1])
+            }
             Op::Checked(operator, site) => self.checked(operator, site, args[0], args[1], constant),
             Op::Compare(test) => {
                 let holds = self.test(test, args[0], args[1]);
