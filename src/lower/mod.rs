@@ -13,6 +13,7 @@ mod loops;
 mod ownership;
 mod places;
 mod primitives;
+mod rings;
 mod selections;
 mod sequences;
 mod statements;
@@ -63,6 +64,10 @@ pub(crate) fn lower(
         out: ir::Program::default(),
         layouts: HashMap::new(),
         plan: inlining::Plan::new(program, main, options),
+        // A REPL's next entry could resize a ring.
+        ring_length: (!options.keeps_globals && !options.trace)
+            .then(|| rings::common_length(program, main))
+            .flatten(),
         called: Vec::new(),
         code: Code::default(),
         frames: Vec::new(),
@@ -92,6 +97,8 @@ struct Lowerer<'a> {
     out: ir::Program,
     layouts: HashMap<Type, LayoutId>,
     plan: inlining::Plan,
+    /// That of every ring, if it is known.
+    ring_length: Option<i64>,
     /// The functions that are really called, in the order of the IR's after the top level.
     called: Vec<FunctionId>,
     code: Code,

@@ -218,7 +218,7 @@ impl<'a> Lowerer<'a> {
             Index::Item(key) => return (self.checked_place(base, &key.slots, miss, step.span), 0),
             Index::Stored(index) => *index,
             end => {
-                let len = self.code.size(Size::Len, base.slot());
+                let len = self.len_of(base);
                 let which = if matches!(end, Index::First) { "first" } else { "last" };
                 let problem = message(
                     "run::not_found",
@@ -254,7 +254,7 @@ impl<'a> Lowerer<'a> {
             self.require_below(column, width, Problem::Axis("column"), miss, span);
             return self.code.compute(Op::Cell, &[row, width, column]);
         }
-        let len = self.code.size(Size::Len, base.slot());
+        let len = self.len_of(base);
         if !self.is(base.ty, Container::Ring) {
             self.require_below(key[0], len, self.index_problem(base.ty), miss, span);
             return key[0];
@@ -275,6 +275,13 @@ impl<'a> Lowerer<'a> {
         self.code.emit(Op::RingPlace, &[place], &[base.slot(), index, len]);
         self.code.place(found);
         place.into()
+    }
+
+    pub(super) fn len_of(&mut self, collection: &Value) -> Operand {
+        match self.ring_length {
+            Some(length) if self.is(collection.ty, Container::Ring) => Operand::Const(length),
+            _ => self.code.size(Size::Len, collection.slot()),
+        }
     }
 
     pub(super) fn index_problem(&self, collection: Type) -> Problem {
@@ -311,7 +318,7 @@ impl<'a> Lowerer<'a> {
         if !self.is(collection.ty, Container::Ring) {
             return index;
         }
-        let len = self.code.size(Size::Len, collection.slot());
+        let len = self.len_of(collection);
         self.code.compute(Op::RingPlace, &[collection.slot(), index, len])
     }
 

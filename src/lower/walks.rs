@@ -11,7 +11,7 @@ use super::ownership::Value;
 use super::sequences::Sequence;
 use crate::check::tree::ExprKind;
 use crate::check::types::{Container, Kind, Type};
-use crate::ir::{Binary, Inst, Op, Operand, Operands, Reg, Size, Test};
+use crate::ir::{Binary, Inst, Op, Operand, Operands, Reg, Test};
 use crate::runtime::layout::LayoutId;
 use crate::runtime::natives::Native;
 use crate::source::Span;
@@ -34,7 +34,7 @@ impl<'a> Lowerer<'a> {
         match sequence {
             Sequence::Stored(collection) => {
                 self.order(collection, span);
-                let len = self.code.size(Size::Len, collection.slot());
+                let len = self.len_of(collection);
                 self.count(ZERO, len, span, |this, index| {
                     this.code.emit(Op::Bounded, &[], &[]);
                     let value = this.stored_item(collection, index, item);
@@ -273,7 +273,7 @@ impl<'a> Lowerer<'a> {
             &Sequence::Range(start, end) => (start, end),
             Sequence::Line { count, .. } => (ZERO, *count),
             Sequence::Stored(die) if self.is(die.ty, Container::Die) => (ZERO, Operand::Const(6)),
-            Sequence::Stored(collection) => (ZERO, self.code.size(Size::Len, collection.slot())),
+            Sequence::Stored(collection) => (ZERO, self.len_of(collection)),
             _ => unreachable!("not indexable"),
         };
         let len = self.code.binary(Binary::Subtract, after, low);
@@ -286,7 +286,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn length(&mut self, sequence: &Sequence<'a>, span: Span) -> Operand {
         match sequence {
             Sequence::Stored(collection) if !self.is(collection.ty, Container::Die) => {
-                self.code.size(Size::Len, collection.slot())
+                self.len_of(collection)
             }
             Sequence::Line { count, .. } => *count,
             _ => {

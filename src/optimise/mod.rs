@@ -6,6 +6,7 @@ mod hoist;
 mod intervals;
 mod knowledge;
 mod numbering;
+mod rows;
 mod selects;
 mod simplify;
 mod tidy;
@@ -33,6 +34,8 @@ pub(crate) fn optimise(program: &mut Program) {
             selects::choose_without_branches(function);
             unsharing::unshare_before_loops(function, &program.natives);
             numbering::number_values(function, &program.natives);
+            rows::split_cells(function);
+            hoist::hoist_invariants(function);
         }
         function.code.retain(|inst| !matches!(inst.op, Op::Assume(_)));
         tidy::remove_unused(function);

@@ -22,7 +22,12 @@ impl Translator<'_, '_, '_> {
                     self.int(args.len() as i64 - 1),
                     self.int(site.into()),
                 );
-                let answer = self.helper(helpers::find as *const (), &[args[0], key, slots, site]);
+                let find = match args.len() - 1 {
+                    1 => helpers::find::<1> as *const (),
+                    2 => helpers::find::<2> as *const (),
+                    _ => helpers::find::<0> as *const (),
+                };
+                let answer = self.helper(find, &[args[0], key, slots, site]);
                 self.stop_if_stopped(answer);
                 let place = self.builder.ins().iadd_imm_s(answer, -1);
                 self.set(inst.outs[0], place);

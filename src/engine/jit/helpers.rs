@@ -114,15 +114,18 @@ pub(super) unsafe extern "C" fn native(
 
 /// `Native::Find`, which searches spend their time in. Gives one more than the place, or 0.
 ///
+/// Unless it is 0, `SLOTS` repeats `slots`, so that the loops over a short key are unrolled.
+///
 /// # Safety
 /// `key` points to `slots` slots.
-pub(super) unsafe extern "C" fn find(
+pub(super) unsafe extern "C" fn find<const SLOTS: usize>(
     run: &mut Run,
     table: Slot,
     key: *const Slot,
     slots: usize,
     site: Slot,
 ) -> Slot {
+    let slots = if SLOTS == 0 { slots } else { SLOTS };
     // SAFETY: the caller's promise.
     let place = run
         .runtime

@@ -89,6 +89,13 @@ impl Translator<'_, '_, '_> {
         self.builder.ins().umin(least, after)
     }
 
+    /// For a length that is a power of two.
+    pub fn masked_ring_place(&mut self, ring: Value, index: Value, mask: i64) -> Value {
+        let turn = self.size(ring, Object::SIDE);
+        let place = self.builder.ins().iadd(turn, index);
+        self.builder.ins().band_imm_u(place, mask)
+    }
+
     fn rare(&mut self, helper: helpers::Rare, collection: Value, site: SiteId) -> Value {
         let site = self.int(site.into());
         let answer = match self.compiler.trampoline(helper) {

@@ -33,6 +33,12 @@ impl Translator<'_, '_, '_> {
                 self.builder.ins().uextend(I64, holds)
             }
             Op::Select => self.builder.ins().select(args[0], args[1], args[2]),
+            Op::RingPlace
+                if let Some(len @ 1..) = inst.args[2].constant()
+                    && len.count_ones() == 1 =>
+            {
+                self.masked_ring_place(args[0], args[1], len - 1)
+            }
             Op::RingPlace => {
                 self.ring_place(args[0], args[1], args[2], constant.is_none_or(|index| index < 0))
             }
