@@ -15,7 +15,7 @@ use self::bytecode::Bytecode;
 pub(crate) use self::failure::{Cause, Failure};
 use self::jit::Tiers;
 use crate::ir::{Program, SiteId};
-use crate::runtime::heap::Handle;
+use crate::runtime::heap::{Handle, Heap};
 use crate::runtime::input::ReadContext;
 use crate::runtime::layout::Slot;
 use crate::runtime::{Fault, Runtime};
@@ -54,7 +54,7 @@ pub(crate) enum Ending {
 #[repr(C)]
 struct Run<'m, 'io> {
     calls_left: i64,
-    bytes_left: *mut i64,
+    heap: *mut Heap,
     globals: *mut Slot,
     constant_slots: *const Slot,
     interrupt: *const u8,
@@ -135,7 +135,7 @@ impl Machine {
         runtime.globals.resize(self.program.global_slots, 0);
         let mut run = Run {
             calls_left: MAX_CALLS,
-            bytes_left: runtime.heap.bytes_left_address(),
+            heap: &raw mut runtime.heap,
             globals: runtime.globals.as_mut_ptr(),
             constant_slots: std::ptr::null(),
             interrupt: runtime.heap.interrupt.address(),

@@ -9,6 +9,7 @@ use super::helpers;
 use super::memory::TRUSTED;
 use super::translate::Translator;
 use crate::ir::{Inst, Op, Reg, SiteId, Test};
+use crate::runtime::heap::Heap;
 use crate::runtime::natives::Native;
 
 impl Translator<'_, '_, '_> {
@@ -113,7 +114,7 @@ impl Translator<'_, '_, '_> {
     fn budgets(&mut self, calls: i64, bytes: i64) -> [(Value, i32, Value); 2] {
         [
             (self.run_pointer, helpers::CALLS_LEFT, calls),
-            (self.run_field(helpers::BYTES_LEFT), 0, bytes),
+            (self.run_field(helpers::HEAP), Heap::BYTES_LEFT, bytes),
         ]
         .map(|(base, offset, change)| {
             let left = self.builder.ins().load(I64, TRUSTED, base, offset);

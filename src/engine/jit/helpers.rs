@@ -13,7 +13,7 @@ use crate::runtime::natives::Native;
 use crate::syntax::ast::BinaryOp;
 
 pub(super) const CALLS_LEFT: i32 = offset_of!(Run, calls_left) as i32;
-pub(super) const BYTES_LEFT: i32 = offset_of!(Run, bytes_left) as i32;
+pub(super) const HEAP: i32 = offset_of!(Run, heap) as i32;
 pub(super) const GLOBALS: i32 = offset_of!(Run, globals) as i32;
 pub(super) const CONSTANTS: i32 = offset_of!(Run, constant_slots) as i32;
 pub(super) const INTERRUPT: i32 = offset_of!(Run, interrupt) as i32;

@@ -29,7 +29,7 @@ impl Translator<'_, '_, '_> {
         self.builder.ins().uload32(TRUSTED, collection, field)
     }
 
-    fn set_size(&mut self, collection: Value, field: i32, value: Value) {
+    pub fn set_size(&mut self, collection: Value, field: i32, value: Value) {
         self.builder.ins().istore32(TRUSTED, value, collection, field);
     }
 
@@ -170,13 +170,7 @@ impl Translator<'_, '_, '_> {
                 let constants = self.run_field(helpers::CONSTANTS);
                 self.builder.ins().load(I64, TRUSTED, constants, 8 * number as i32)
             }
-            Op::NewList(item, site) => {
-                let (item, site) = (self.int(item.0.into()), self.int(site.into()));
-                let list =
-                    self.helper(helpers::new_list as *const (), &[args[0], args[1], item, site]);
-                self.stop_if_stopped(list);
-                list
-            }
+            Op::NewList(item, site) => self.new_list(item, args[0], args[1], site),
             Op::Reshape(site) => self.reshape(args[0], args[1], args[2], site),
             Op::Unshare(site) => {
                 let is_unshared = self.is_shared(args[0], false);

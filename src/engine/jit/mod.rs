@@ -5,6 +5,7 @@ mod calls;
 mod compiler;
 mod helpers;
 mod memory;
+mod new_lists;
 mod operations;
 mod translate;
 

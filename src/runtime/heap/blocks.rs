@@ -6,6 +6,8 @@ use hashbrown::HashMap;
 
 /// Blocks up to this size come from free lists.
 pub(super) const SMALL_BYTES: usize = 4096;
+/// Where a free block holds the next one of its size. Its count stays 0, which debug builds check.
+pub(super) const LINK: usize = 8;
 const POOLED: bool = !cfg!(feature = "unpooled");
 const MIN_CHUNK: usize = 16 << 10;
 const MAX_CHUNK: usize = 8 << 20;
@@ -20,7 +22,8 @@ pub(crate) struct OutOfMemory;
 pub(super) struct Blocks {
     /// What the limit still allows. Call frames are charged here too.
     pub bytes_left: i64,
-    free: [*mut u8; SMALL_BYTES / 16 + 1],
+    /// By size, in steps of 16 bytes.
+    pub free: [*mut u8; SMALL_BYTES / 16 + 1],
     next: *mut u8,
     chunk_left: usize,
     chunk_bytes: usize,
@@ -61,7 +64,7 @@ impl Blocks {
             return self.carve(bytes);
         }
         // SAFETY: a block on a free list holds the link to the next in its second word.
-        self.free[bytes / 16] = unsafe { *block.add(8).cast() };
+        self.free[bytes / 16] = unsafe { *block.add(LINK).cast() };
         Ok(block)
     }
 
@@ -72,7 +75,7 @@ impl Blocks {
             return self.give_large(block, bytes);
         }
         // SAFETY: the block is ours again, and has at least 16 bytes.
-        unsafe { *block.add(8).cast() = self.free[bytes / 16] };
+        unsafe { *block.add(LINK).cast() = self.free[bytes / 16] };
         self.free[bytes / 16] = block;
     }
 

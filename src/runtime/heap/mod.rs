@@ -8,6 +8,8 @@ mod object;
 mod order;
 mod tables;
 
+use std::mem::offset_of;
+
 use hashbrown::HashMap;
 
 pub(crate) use self::blocks::OutOfMemory;
@@ -22,7 +24,7 @@ use super::layout::{LayoutId, Layouts, Slot};
 pub(crate) const MAX_HEAP_BYTES: u64 = 16 << 30;
 /// No collection is longer, and no side of a grid.
 pub(crate) const MAX_LEN: i64 = i32::MAX as i64;
-const HEADER_BYTES: usize = 32;
+pub(crate) const HEADER_BYTES: usize = 32;
 const _: () = assert!(size_of::<Object>() <= HEADER_BYTES);
 
 pub(crate) struct Heap {
@@ -37,6 +39,16 @@ pub(crate) struct Heap {
     indexes: Vec<Index>,
     marks: marks::MarkPool,
     unused_indexes: Vec<u32>,
+}
+
+/// Where compiled code charges its frames and finds blocks for new lists.
+impl Heap {
+    pub const BYTES_LEFT: i32 = offset_of!(Self, blocks.bytes_left) as i32;
+    pub const LIVE: i32 = offset_of!(Self, live) as i32;
+    /// The free list of blocks that hold only a header. Those of larger blocks follow.
+    pub const FREE_HEADERS: i32 = (offset_of!(Self, blocks.free) + HEADER_BYTES / 16 * 8) as i32;
+    pub const NEXT_FREE: i32 = blocks::LINK as i32;
+    pub const MAX_INLINE_SLOTS: usize = (SMALL_BYTES - HEADER_BYTES) / 8;
 }
 
 impl Heap {
@@ -65,11 +77,6 @@ impl Heap {
         self.blocks.bytes_left += bytes as i64;
     }
 
-    /// Compiled code charges its frames here.
-    pub fn bytes_left_address(&mut self) -> *mut i64 {
-        &raw mut self.blocks.bytes_left
-    }
-
     pub fn bytes_left(&self) -> usize {
         self.blocks.bytes_left.max(0) as usize
     }
@@ -79,7 +86,7 @@ impl Heap {
     pub fn new_list(&mut self, item: LayoutId, room: usize) -> Result<Handle, OutOfMemory> {
         let item_bytes = self.layouts[item].slots * 8;
         let wanted = room.saturating_mul(item_bytes);
-        let inline = wanted <= SMALL_BYTES - HEADER_BYTES;
+        let inline = wanted <= 8 * Self::MAX_INLINE_SLOTS;
         let bytes = HEADER_BYTES + if inline { wanted.next_multiple_of(16) } else { 0 };
         let block = self.blocks.take(bytes)?;
         let header = Object {

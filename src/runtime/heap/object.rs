@@ -34,6 +34,11 @@ impl Object {
     pub const TAG: i32 = offset_of!(Self, tag) as i32;
     /// The bit of the tag that a grid has.
     pub const GRID_FLAG: u32 = Tag::GRID;
+
+    /// The tag of a list whose block is only its header.
+    pub fn bare_tag(item: LayoutId) -> u32 {
+        Tag::new(item, super::HEADER_BYTES).0
+    }
 }
 
 /// The item layout, the size of the header's block, and three flags, in one word.
