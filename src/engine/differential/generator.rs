@@ -8,9 +8,9 @@ use super::types::{Choices, Type, family};
 
 /// Values that the optimiser cannot see, and the input that gives them.
 const OPENING: &str = "read zero: int, one: 1.., two: 0..=5, huge, tiny\n\
-    read row: list(two), wheel: ring(two + 1), board: grid(two, two + one, 0..=9)\n";
+    read row: list(two), wheel: ring(TEETH), board: grid(two, two + one, 0..=9)\n";
 pub(super) const INPUT: &str =
-    "0 1 2 9223372036854775807 -9223372036854775808\n4 0\n1 2 3\n0 1 1 2 0 1";
+    "0 1 2 9223372036854775807 -9223372036854775808\n4 0\n1 2 3 5\n0 1 1 2 0 1";
 
 struct Form {
     weight: usize,
@@ -94,7 +94,8 @@ struct Generator {
 
 impl Generator {
     fn program(mut self) -> String {
-        let (mut text, mut context) = (OPENING.to_owned(), Context::default());
+        let teeth = if self.rng.bool() { "4" } else { "two + two" };
+        let (mut text, mut context) = (OPENING.replace("TEETH", teeth), Context::default());
         for depth in [0, 1, 1, 2, self.rng.usize(..4)] {
             let ty = Type::random(&mut self.rng, depth);
             self.favourites.extend(ty.components());
