@@ -186,7 +186,7 @@ static HABITS: &[Habit] = &[
     Syntax(&["let NAME = … , NAME ▸ ="], "one `let` has one `=`", "write `let a, b = 1, 2`"),
     Syntax(&["EDGE … = … ▸ ="], "assignments do not chain", "write `a, b = 0, 0`; to compare, write `==`"),
     Syntax(&["=> … , ▸ LINE|EDGE", "=> … , … ▸ =>"], "a comma does not end a match arm", "put each arm on its own line, or end it with `;`"),
-    Syntax(&[", ▸ LINE"], "a statement does not go on after a comma", "keep it on one line, put the values in parentheses, or start another `read`"),
+    Syntax(&[", ▸ LINE"], "a statement does not go on after a comma", "keep it on one line, or put the values in parentheses; a long `read` can become two"),
 
     // Operators.
     Syntax(&["▸ &&"], "there is no `&&`", "write `and`"),

@@ -4,7 +4,7 @@
 use super::Checker;
 use super::expressions::bare;
 use super::messages;
-use super::signatures::{Fit, TypeArguments, head_name, takes_lambda};
+use super::signatures::{Fit, TypeArguments, head_name, holds_items, takes_lambda};
 use super::tree::{BuiltinCall, CallId, Expr, ExprKind, Pattern, Role, Style};
 use super::types::{Container, Kind, Type};
 use crate::diagnostic::{Diagnostic, counted};
@@ -227,6 +227,15 @@ impl Checker {
                 Fit::No
             }
             Argument::Value(value) => {
+                // With no items, it cannot matter what kind of collection they would be.
+                if matches!(&value.kind, ExprKind::List(items) if items.is_empty())
+                    && holds_items(written)
+                {
+                    let item = types.unknown();
+                    let inner = types.list(item);
+                    let outer = types.list(inner);
+                    types.unify(value.ty, outer);
+                }
                 let as_list = listed_item(types, written, value.ty)
                     .filter(|_| is_copied)
                     .map(|item| types.list(item));

@@ -160,6 +160,15 @@ impl Checker {
                     parts.iter().zip(types).map(|(part, ty)| self.choice(part, ty)).collect();
                 Expr::new(ExprKind::Parts(parts), subject, written.span)
             }
+            (ast::ExprKind::Tuple(_), kind) if kind != Kind::Unknown => {
+                let message = format!("expected {}, found a tuple", self.program.types.a(subject));
+                let help = "an arm's tuple fits only a tuple; for a pos, write `match (p.r, p.c)`";
+                self.refuse(
+                    Diagnostic::error("type::mismatch", message)
+                        .label(written.span, "this is a tuple")
+                        .help(help),
+                )
+            }
             (ast::ExprKind::Name(name), _)
                 if self.context.scope.get(name).is_none()
                     && self.constant(name, written.span).is_none() =>

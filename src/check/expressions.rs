@@ -131,7 +131,7 @@ impl Checker {
             A::Range { .. } => self.refuse(
                 Diagnostic::error("type::open_range", "this range needs both of its ends")
                     .label(span, "an end is missing")
-                    .help("an end can be left out only directly inside an index, as in `xs[1..]`, or in a `read`"),
+                    .help("an end can be left out only directly inside an index, as in `xs[1..]`; in a `read`, only the upper end can"),
             ),
             A::Call(name, arguments) => self.call(name, arguments, hint, span),
             A::Member { receiver, name, arguments } => self.member(receiver, name, arguments.as_deref(), hint, span),

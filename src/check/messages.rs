@@ -57,14 +57,20 @@ impl Checker {
         if inside(expected, found.ty) || inside(found.ty, expected) {
             return holds_own_type(found.span);
         }
+        let is_redefined = wanted == got && matches!(types.kind(expected), Kind::Struct(_));
+        let redefined = is_redefined.then(|| {
+            "the struct was defined again, which made a new type of the same name".to_owned()
+        });
         Diagnostic::error("type::mismatch", format!("expected {wanted}, found {got}"))
             .label(found.span, format!("this is {got}"))
-            .maybe_help(self.conversion_help(expected, found))
+            .maybe_help(redefined.or_else(|| self.conversion_help(expected, found)))
     }
 
     /// How to get from what was found to what was expected.
     pub(super) fn conversion_help(&self, expected: Type, found: &Expr) -> Option<String> {
         let types = &self.program.types;
+        let is_alike =
+            |a, b| types.is_open(a) || types.is_open(b) || types.name(a) == types.name(b);
         let help = match (types.kind(expected), types.kind(found.ty)) {
             (Kind::Bool, Kind::Int) => "an int is not a condition: compare it, as in `n != 0`",
             (Kind::Bool, Kind::Str | Kind::Of(..) | Kind::Dict(..)) => {
@@ -98,14 +104,20 @@ impl Checker {
                 "`dirs4[n]` is the dir with that number, clockwise from north"
             }
             (
-                Kind::Of(
-                    to @ (Container::List | Container::Ring | Container::Set | Container::Grid),
-                    _,
-                ),
-                Kind::Of(from, _),
-            ) if from != to && from != Container::Grid && from != Container::Die => {
+                Kind::Of(to @ (Container::List | Container::Ring | Container::Set), wanted),
+                Kind::Of(from, item),
+            ) if from != to
+                && from != Container::Grid
+                && from != Container::Die
+                && is_alike(wanted, item) =>
+            {
                 return Some(format!("`{}(xs)` converts it", to.name()));
             }
+            (Kind::Of(Container::Grid, _), Kind::Of(Container::List, row)) => match types.item(row)
+            {
+                Some(_) => "`grid(rows)` converts it",
+                None => "`grid(xs.chunks(width))` makes a grid of a flat list",
+            },
             _ => return self.position_help(found),
         };
         Some(help.to_owned())

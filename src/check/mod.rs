@@ -25,6 +25,7 @@ use hashbrown::HashMap;
 
 pub(crate) use self::interactive::Referent;
 use self::scope::Scope;
+pub(crate) use self::shapes::shape_forms;
 pub(crate) use self::signatures::CLASSES;
 use self::signatures::TypeArguments;
 use self::tree::{Expr, ExprKind, FunctionId, Program, VariableId};

@@ -117,7 +117,9 @@ impl Checker {
         match pattern {
             ast::Pattern::Discard(_) => Pattern::Discard,
             ast::Pattern::Name(name) => {
-                if let Some(twin) = self.context.scope.get(&name.text).filter(|&id| id >= first) {
+                if let Some(twin) =
+                    self.context.scope.get(&name.text).filter(|&id| id >= first && name.text != "_")
+                {
                     self.report(messages::defined_twice(name, self.program.variables[twin].span));
                 }
                 Pattern::Bind(self.declare(name, ty, role))

@@ -28,6 +28,10 @@ const WORDS: [(&str, &str); 14] = [
     ("picture", "`picture`"),
 ];
 
+pub(crate) fn shape_forms(word: &str) -> Option<&'static str> {
+    WORDS.iter().find(|known| known.0 == word).map(|known| known.1)
+}
+
 /// The values that a shape needs before it is read.
 #[derive(Default)]
 struct Arguments {
@@ -40,6 +44,18 @@ impl Arguments {
         self.values.push(value);
         self.slots += 1;
         self.slots - 1
+    }
+
+    /// A range is kept as its ends.
+    fn allow(&mut self, values: Expr) -> Allowed {
+        match values.kind {
+            ExprKind::Range { start: Some(start), end, inclusive } => Allowed::Range {
+                start: self.add(*start),
+                end: end.map(|end| self.add(*end)),
+                inclusive,
+            },
+            _ => Allowed::Among(self.add(values)),
+        }
     }
 }
 
@@ -220,6 +236,14 @@ impl Checker {
             }
             ("choice" | "choice1", Some([items])) => {
                 let items = self.value(items);
+                if let ExprKind::Range { start: Some(start), .. } = &items.kind
+                    && start.ty == Type::INT
+                {
+                    return (
+                        ShapeKind::RangeChoice { range: arguments.allow(items), base },
+                        Type::INT,
+                    );
+                }
                 let list = self.implied_call("list", vec![items], span);
                 let item = self.program.types.item(list.ty).unwrap_or(Type::ERROR);
                 (ShapeKind::Choice { list: arguments.add(list), base }, item)
@@ -263,7 +287,7 @@ impl Checker {
                 (ShapeKind::Grid { size, cell }, ty)
             }
             _ => {
-                let forms = WORDS.iter().find(|known| known.0 == word).map_or("", |known| known.1);
+                let forms = shape_forms(word).unwrap_or_default();
                 self.bad_shape(
                     format!("the shape `{word}` is not written like this"),
                     format!("write {forms}"),
@@ -298,14 +322,7 @@ impl Checker {
             let help = "a shape lists the allowed values, as in `1..=9` or `[-1, 1]`; for others, see `char(...)`, `word(...)` and `choice(...)`";
             self.report(self.mismatch(list, &values).help(help));
         }
-        match values.kind {
-            ExprKind::Range { start: Some(start), end, inclusive } => Allowed::Range {
-                start: arguments.add(*start),
-                end: end.map(|end| arguments.add(*end)),
-                inclusive,
-            },
-            _ => Allowed::Among(arguments.add(values)),
-        }
+        arguments.allow(values)
     }
 
     fn struct_shape(

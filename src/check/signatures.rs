@@ -37,6 +37,11 @@ pub(super) fn head_name(written: &TypeName) -> &str {
     }
 }
 
+/// Whether it is a collection of collections of any kind.
+pub(super) fn holds_items(written: &TypeName) -> bool {
+    matches!(&written.kind, TypeNameKind::Named(_, inner) if inner.iter().any(|it| head_name(it) == "items"))
+}
+
 pub(super) fn takes_lambda(written: &TypeName) -> bool {
     matches!(written.kind, TypeNameKind::Lambda(..)) || head_name(written) == "step"
 }
@@ -137,12 +142,8 @@ impl TypeArguments {
 
     fn fit_exactly(&mut self, types: &mut Types, written: &TypeName, actual: Type) -> Fit {
         let expected = self.instantiate(types, written);
-        match (types.kind(actual), &written.kind) {
-            (Kind::Unknown, TypeNameKind::Named(_, inner))
-                if inner.iter().any(|it| head_name(it) == "items") =>
-            {
-                Fit::Undecided
-            }
+        match types.kind(actual) {
+            Kind::Unknown if holds_items(written) => Fit::Undecided,
             _ if types.unify(expected, actual) => Fit::Yes,
             _ => Fit::No,
         }

@@ -1,7 +1,7 @@
 //! The library's manual, made from the definitions: for `sim doc`, messages and `docs/library.md`.
 
 use super::{Definition, Overload, definitions, overloads};
-use crate::check::CLASSES;
+use crate::check::{CLASSES, shape_forms};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::habits;
 
@@ -204,7 +204,8 @@ pub(crate) fn page(name: &str) -> Option<String> {
 /// The error for a name that has no page.
 pub(crate) fn no_page(name: &str) -> Diagnostic {
     let similar = || suggest(name, names()).map(|similar| format!("did you mean `{similar}`?"));
-    let help = habits::for_function(name).map(str::to_owned).or_else(similar);
+    let shape = || shape_forms(name).map(|forms| format!("it is a shape of `read`: write {forms}"));
+    let help = shape().or_else(|| habits::for_function(name).map(str::to_owned)).or_else(similar);
     Diagnostic::error("usage::doc", format!("there is no built-in `{name}`"))
         .help(help.unwrap_or_else(|| "`sim doc` lists them all".to_owned()))
 }

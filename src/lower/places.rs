@@ -199,7 +199,7 @@ impl<'a> Lowerer<'a> {
                     1,
                     step.span,
                 )[0];
-                let help = "say what to do then with `?? ...`, or test `key in d` first";
+                let help = "test `key in d` first; where the value is only read, `?? ...` can say what to do then";
                 let problem = message(
                     "run::not_found",
                     "the dict has no key {}",

@@ -39,6 +39,11 @@ pub(crate) enum ShapeKind {
         list: Argument,
         base: i64,
     },
+    /// The same, of a range of ints.
+    RangeChoice {
+        range: Allowed,
+        base: i64,
+    },
     Line,
     /// Counted from `base`, perhaps within a height and a width.
     Pos {

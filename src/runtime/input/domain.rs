@@ -99,6 +99,16 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    /// The numbers of a range's items, counted from `base`, and its first item.
+    pub fn numbered(self, range: Allowed, base: i64) -> (Domain<'a>, Slot) {
+        match self.domain(range) {
+            Domain::Between(first, last) if first <= last => {
+                (Domain::Between(base, base.saturating_add_unsigned(last.abs_diff(first))), first)
+            }
+            _ => (Domain::numbering(base, 0), 0),
+        }
+    }
+
     /// The rows and the columns that a `pos` shape allows.
     pub fn axes(self, base: i64, size: Option<(Argument, Argument)>) -> [Domain<'a>; 2] {
         size.map_or([Domain::ANY; 2], |(height, width)| {
@@ -140,6 +150,7 @@ impl<'a> Arguments<'a> {
             ShapeKind::Choice { list, base } => {
                 integer(Domain::numbering(*base, self.list(*list).len() as i64))
             }
+            ShapeKind::RangeChoice { range, base } => integer(self.numbered(*range, *base).0),
             ShapeKind::Line => "a line".to_owned(),
             ShapeKind::Pos { base, .. } => format!("a row and a column, counted from {base}"),
             ShapeKind::Parts(parts) => {

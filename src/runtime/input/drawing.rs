@@ -55,6 +55,10 @@ impl Drawing<'_> {
             ShapeKind::Index1(count) => {
                 self.int(Domain::numbering(1, arguments.0[*count]), shape)? - 1
             }
+            ShapeKind::RangeChoice { range, base } => {
+                let (numbers, first) = arguments.numbered(*range, *base);
+                first + (self.int(numbers, shape)? - base)
+            }
             ShapeKind::Choice { list, base } => {
                 let list = arguments.list(*list);
                 let number = self.int(Domain::numbering(*base, list.len() as i64), shape)?;
@@ -309,8 +313,11 @@ impl Drawing<'_> {
 }
 
 fn is_one_token(shape: &Shape) -> bool {
-    use ShapeKind::{Char, Choice, Digit, Index1, Int, Word};
-    matches!(shape.kind, Int(_) | Digit(_) | Char(_) | Word(_) | Index1(_) | Choice { .. })
+    use ShapeKind::{Char, Choice, Digit, Index1, Int, RangeChoice, Word};
+    matches!(
+        shape.kind,
+        Int(_) | Digit(_) | Char(_) | Word(_) | Index1(_) | Choice { .. } | RangeChoice { .. }
+    )
 }
 
 /// The range's values by their distance from 0, so that shrinking gives 0, then 1, then -1.

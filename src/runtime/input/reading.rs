@@ -43,6 +43,10 @@ impl Reading<'_, '_, '_> {
             ShapeKind::Index1(count) => {
                 self.int(Domain::numbering(1, arguments.0[*count]), "an integer")? - 1
             }
+            ShapeKind::RangeChoice { range, base } => {
+                let (numbers, first) = arguments.numbered(*range, *base);
+                first + (self.int(numbers, "an integer")? - base)
+            }
             ShapeKind::Choice { list, base } => {
                 let list = arguments.list(*list);
                 let number = self.int(Domain::numbering(*base, list.len() as i64), "an integer")?;

@@ -33,7 +33,10 @@ impl Reading<'_, '_, '_> {
 
     pub fn ended(&self, wanted: &str) -> Fault {
         let (problem, help) = match self.stream.end_of_text() {
-            0 => ("is empty", "give the input on standard input, or with `--input FILE`"),
+            0 => (
+                "is empty",
+                "give the program its input; `sim run` takes it on standard input, or with `--input FILE`",
+            ),
             _ => ("ends", "check that the input is whole, and that its sizes and counts are right"),
         };
         let message = format!("expected {wanted}, but the input {problem}");
