@@ -30,6 +30,7 @@ mod lower;
 mod optimise;
 mod repl;
 mod runtime;
+mod shell;
 mod source;
 mod stress;
 mod syntax;

@@ -91,3 +91,14 @@ fn too_many_discards_suggest_a_generator() {
         assert_eq!(generate(program, "--seed 1").expect(1, &[reason, "--gen"]).stdout, "");
     }
 }
+
+#[test]
+fn a_small_size_holds_for_a_bundled_generator() {
+    let folder = Workspace::with(&[("unused", "")]);
+    for seed in 0..60 {
+        let run = folder.sim(&format!("gen dice-2 --size 5 --seed {seed}"));
+        let header = run.expect(0, &[]).stdout.split_whitespace().take(3);
+        let sizes: Vec<u64> = header.map(|word| word.parse().unwrap()).collect();
+        assert!(sizes[0] <= 7 && sizes[1] <= 7 && sizes[2] <= 6, "seed {seed}: {sizes:?}");
+    }
+}

@@ -216,6 +216,8 @@ mod unix {
             let mut child =
                 spawn(Command::new(SIM).args(["test.sim", "--time-limit", "600"]), &workspace);
             child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+            // Lets it begin to wait, if it is going to. It must stop either way.
+            std::thread::sleep(std::time::Duration::from_millis(120));
             assert!(
                 Command::new("kill")
                     .args(["-INT", &child.id().to_string()])

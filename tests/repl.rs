@@ -144,7 +144,7 @@ fn save_replaces_only_its_own_files() {
     let entries = "print(1)\n:save mine.sim\n:save no/such.sim\n:save s.sim\nprint(2)\n:save s.sim";
     let ran = sim(["repl"]).folder(folder.path()).input(entries).run();
     assert!(ran.stderr.contains("mine.sim already exists"), "{ran}");
-    assert!(ran.stderr.contains("cannot save no/such.sim"), "{ran}");
+    assert!(ran.stderr.contains("cannot write no/such.sim"), "{ran}");
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
     assert_eq!([read("mine.sim"), read("s.sim")], ["# precious", "print(1)\nprint(2)\n"]);
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);

@@ -183,6 +183,28 @@ fn an_earlier_failure_is_not_overwritten() {
     folder.sim("stress gears -- ./missing").expect(2, &["./missing"]);
 }
 
+#[test]
+fn the_input_never_replaces_a_file_in_use() {
+    let files = [("right.sim", "read n\nprint(n)"), ("one.sim", "print(0)"), ("g.sim", "print(1)")];
+    let folder = Workspace::with(&files);
+    for (name, text) in files {
+        let run =
+            folder.sim(&format!("stress right.sim --gen g.sim --save ./{name} -- SIM run one.sim"));
+        run.expect(2, &["would replace"]);
+        assert_eq!(saved(&folder, name), text);
+    }
+}
+
+#[test]
+fn the_suggested_trace_keeps_the_limit_that_was_hit() {
+    for (fault, limit) in
+        [("loop {}", "--time-limit 0.2"), ("print(([n] * 900000).len)", "--max-memory 2")]
+    {
+        let (run, _) = duel(&format!("read n\n{fault}"), "read n\nprint(n)", limit);
+        run.expect(1, &[&format!("--input right-failure.in {limit} --output")]);
+    }
+}
+
 #[cfg(unix)]
 mod unruly_commands {
     use std::process::{Command, Stdio};

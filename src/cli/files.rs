@@ -5,11 +5,24 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use super::program::reason;
+use crate::diagnostic::Diagnostic;
+
 pub(super) fn file_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // A temporary file is private unless it is opened like any other.
     let open = |path: &Path| std::fs::File::create_new(path);
     tempfile::Builder::new().prefix(".sim-").make_in(folder, open)
+}
+
+/// Whether writing to the path would replace one of these files, under whatever name.
+pub(super) fn is_among<'a>(path: &Path, in_use: impl IntoIterator<Item = &'a Path>) -> bool {
+    let Some(existing) = path.canonicalize().ok().filter(|it| it.is_file()) else { return false };
+    in_use.into_iter().any(|other| other.canonicalize().is_ok_and(|it| it == existing))
+}
+
+pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error("io::write", format!("cannot write {}: {}", path.display(), reason(error)))
 }
 
 pub(super) fn write_whole(

@@ -20,8 +20,8 @@ pub(super) struct Arguments {
     pub program: PathBuf,
     /// A program that prints an input, using `random`
     #[arg(long = "gen", value_name = "GEN.sim")]
-    generator: Option<PathBuf>,
-    /// How far an open range may reach past its start
+    pub generator: Option<PathBuf>,
+    /// How far an open range may reach past its start; a generator's `random` favours that much
     #[arg(long, value_name = "N", default_value_t = Scale::DEFAULT_SIZE)]
     pub size: u64,
     #[command(flatten)]
@@ -88,9 +88,11 @@ impl Programs {
         let (program, generator) =
             (&self.program.name, self.generator.as_ref().map(|text| &text.name));
         let (exit, error) = match setback {
-            Setback::Cancelled => {
-                (Exit::CTRL_C, Diagnostic::error("run::interrupted", "stopped by Ctrl-C"))
-            }
+            Setback::Cancelled(report) => (
+                Exit::CTRL_C,
+                report
+                    .unwrap_or_else(|| Diagnostic::error("run::interrupted", "stopped by Ctrl-C")),
+            ),
             Setback::Discarded(reason) => {
                 let message = format!("too many inputs were discarded: {}", reason.message);
                 let help = match generator {

@@ -68,10 +68,12 @@ impl Read for PatientStdin {
         let mut wanted = libc::pollfd { fd: libc::STDIN_FILENO, events: libc::POLLIN, revents: 0 };
         // SAFETY: both calls get valid buffers of the stated sizes.
         let count = unsafe {
-            if libc::poll(&raw mut wanted, 1, 50) == 0 {
-                return Err(io::ErrorKind::Interrupted.into());
+            match libc::poll(&raw mut wanted, 1, 50) {
+                0 => return Err(io::ErrorKind::Interrupted.into()),
+                // A signal ends the wait too, and a read would then block.
+                ..0 => -1,
+                _ => libc::read(wanted.fd, buffer.as_mut_ptr().cast(), buffer.len()),
             }
-            libc::read(libc::STDIN_FILENO, buffer.as_mut_ptr().cast(), buffer.len())
         };
         usize::try_from(count).map_err(|_| io::Error::last_os_error())
     }

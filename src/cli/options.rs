@@ -10,7 +10,7 @@ pub(super) struct RunOptions {
     /// The seed of `random` and `shuffle`
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// Stop a run after this long
+    /// Stop a run after this long [default: 10 in `test` and `stress`, else never]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
     /// Stop a run that needs more memory than this

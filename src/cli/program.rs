@@ -32,7 +32,8 @@ pub(super) fn reason(error: &io::Error) -> String {
 }
 
 pub(super) fn bundled_help(name: &str) -> String {
-    match suggest(name.trim_end_matches(".sim"), bundled::ALL.iter().map(|program| program.name)) {
+    let (stem, names) = (name.trim_end_matches(".sim"), bundled::ALL.iter().map(|it| it.name));
+    match Bundled::named(stem).map(|exact| exact.name).or_else(|| suggest(stem, names)) {
         Some(similar) => format!("did you mean the bundled program `{similar}`?"),
         None => "`sim list` shows the bundled programs".to_owned(),
     }

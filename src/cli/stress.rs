@@ -9,12 +9,16 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::{Console, Exit};
-use super::files::write_whole;
+use super::files::{cannot_write, file_beside, is_among, write_whole};
 use super::generate::{self, Programs};
 use super::judging::{cannot_start, is_stopped, solution, time_limit};
-use super::program::reason;
+use super::options::RunOptions;
+use super::program::cannot_open;
 use crate::diagnostic::{Diagnostic, counted};
+use crate::engine::Cause;
 use crate::judge::shown_text;
+use crate::runtime::DEFAULT_MEMORY_MIB;
+use crate::shell::shell_word;
 use crate::stress::{Finding, Halt, Problem, Progress, Setback, Stress};
 
 const SEARCHING: &str = "{bar:30} {pos} of {len} inputs agree";
@@ -39,6 +43,10 @@ pub(super) fn stress(arguments: &Arguments, console: Console) -> Result<(), Exit
     let (programs, options) =
         (Programs::open(&arguments.inputs, console)?, &arguments.inputs.options);
     let solution = solution(&arguments.command, options).ok_or(Exit::USAGE)?;
+    if let Some(path) = &arguments.save {
+        can_save_to(path, arguments)
+            .map_err(|error| console.refuse(Exit::USAGE, cannot_open(path, &error)))?;
+    }
     let bar = ProgressBar::new(arguments.runs).with_style(style(SEARCHING));
     bar.enable_steady_tick(Duration::from_millis(200));
     let stress = Stress {
@@ -80,7 +88,7 @@ pub(super) fn stress(arguments: &Arguments, console: Console) -> Result<(), Exit
     match halt {
         Some(Halt::NotStarted(error)) => Err(cannot_start(&solution, &error, console)),
         Some(Halt::Setback(setback)) => {
-            if matches!(*setback, Setback::Cancelled) {
+            if matches!(*setback, Setback::Cancelled(_)) {
                 console.print(&agreement)?;
             }
             Err(programs.give_up(*setback, console))
@@ -118,17 +126,45 @@ fn report(
     if let Problem::Program(_, error) = &finding.problem {
         console.report(std::slice::from_ref(error), &programs.sources);
     }
-    let file = saved.map_err(|error| console.refuse(Exit::USAGE, error))?;
+    let file = saved.map_err(|error| console.refuse(Exit::FAILED, error))?;
     let [program, input, page] = [&arguments.inputs.program, &file, &file.with_extension("html")]
         .map(|path| shell_word(path));
-    let seed = match arguments.inputs.options.seed {
-        0 => String::new(),
-        seed => format!(" --seed {seed}"),
-    };
+    let options = repeated_options(&arguments.inputs.options, &finding.problem);
     console.print(&format!(
         "\nthe input is saved in {input}; to step through the program on it:\n    \
-         sim trace {program} --input {input}{seed} --output {page}\n"
+         sim trace {program} --input {input}{options} --output {page}\n"
     ))
+}
+
+/// The options under which the program does the same again.
+fn repeated_options(options: &RunOptions, problem: &Problem) -> String {
+    let mut words = String::new();
+    if options.seed != 0 {
+        words += &format!(" --seed {}", options.seed);
+    }
+    if options.max_memory != DEFAULT_MEMORY_MIB {
+        words += &format!(" --max-memory {}", options.max_memory);
+    }
+    if matches!(problem, Problem::Program(Cause::TimeLimit, _)) {
+        words += &format!(" --time-limit {}", time_limit(options).as_secs_f64());
+    }
+    words
+}
+
+/// Asked before the search, whose result would otherwise be lost.
+fn can_save_to(path: &Path, arguments: &Arguments) -> io::Result<()> {
+    let programs = arguments.inputs.generator.iter().chain([&arguments.inputs.program]);
+    let in_use = programs.map(PathBuf::as_path).chain(arguments.command.iter().map(Path::new));
+    if is_among(path, in_use) {
+        return Err(io::Error::other(
+            "the input would replace the program, its generator or the solution",
+        ));
+    }
+    match path.metadata() {
+        Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(found) if !found.is_file() => Ok(()),
+        _ => file_beside(path).map(drop),
+    }
 }
 
 /// Writes the whole input or nothing, and replaces no file but the one that was named.
@@ -145,23 +181,6 @@ fn save(arguments: &Arguments, input: &str) -> Result<PathBuf, Diagnostic> {
         }
         write_whole(&path, |file| file.write_all(input.as_bytes()))
     };
-    let refusal =
-        |error| format!("cannot save the input to {}: {}", path.display(), reason(&error));
-    write().map_err(|error| Diagnostic::error("usage::file", refusal(error)))?;
+    write().map_err(|error| cannot_write(&path, &error))?;
     Ok(path)
-}
-
-/// A path as it must be typed in a shell.
-fn shell_word(path: &Path) -> String {
-    let text = path.display().to_string();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text };
-    let is_plain =
-        |ch: char| ch.is_alphanumeric() || "-_./:".contains(ch) || (cfg!(windows) && ch == '\\');
-    if text.chars().all(is_plain) {
-        text
-    } else if cfg!(windows) {
-        format!("\"{text}\"")
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
 }

@@ -76,6 +76,7 @@ pub(super) fn test(arguments: &Arguments, console: Console) -> Result<(), Exit> 
         let (attempt, diagnostics) =
             subject.attempt(case, judge::output_limit(expected.len()), options, console)?;
         if attempt.ending == Ending::Cancelled || is_stopped() {
+            subject.report(&diagnostics, console);
             let left = cases.len() - passed - failed;
             console.print(&format!("{passed} passed, {failed} failed, {left} not run\n"))?;
             return Err(Exit::CTRL_C);
@@ -83,9 +84,7 @@ pub(super) fn test(arguments: &Arguments, console: Console) -> Result<(), Exit> 
         let failure = attempt.failure(&expected, strictness);
         *if failure.is_some() { &mut failed } else { &mut passed } += 1;
         console.print(&verdict(case, width, &attempt, failure.as_ref(), console))?;
-        if let Subject::Program(_, sources) = &subject {
-            console.report(&diagnostics, sources);
-        }
+        subject.report(&diagnostics, console);
     }
     console.print(&format!("{passed} passed, {failed} failed\n"))?;
     if failed == 0 { Ok(()) } else { Err(Exit::FAILED) }
@@ -113,6 +112,11 @@ fn verdict(
 }
 
 impl Subject {
+    fn report(&self, diagnostics: &[Diagnostic], console: Console) {
+        if let Self::Program(_, sources) = self {
+            console.report(diagnostics, sources);
+        }
+    }
     /// With a program's warnings and its error.
     fn attempt(
         &mut self,

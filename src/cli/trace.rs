@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::console::{Console, Exit};
-use super::files::{file_beside, write_whole};
+use super::files::{cannot_write, file_beside, is_among, write_whole};
 use super::interrupts::{Deadline, ctrl_c};
 use super::options::RunOptions;
 use super::program::{InputOptions, ProgramText, cannot_open};
@@ -112,10 +112,7 @@ pub(super) fn trace(arguments: &Arguments, console: Console) -> Result<(), Exit>
     write_whole(&path, |page| {
         write_page(page, &recorder, layouts, (&sources, source), error.as_ref())
     })
-    .map_err(|error| {
-        let message = format!("cannot write {}: {}", path.display(), error.kind());
-        console.refuse(Exit::FAILED, Diagnostic::error("run::output", message))
-    })?;
+    .map_err(|error| console.refuse(Exit::FAILED, cannot_write(&path, &error)))?;
     console.tell(&format!("wrote {}: {}\n", arguments.output.display(), summary(&recorder)));
     exit.map_or(Ok(()), Err)
 }
@@ -180,7 +177,7 @@ fn page_path(given: &Path, in_use: [&Path; 2]) -> io::Result<PathBuf> {
     if !existing.is_file() {
         return Err(io::Error::other("the page must be an ordinary file"));
     }
-    if in_use.iter().any(|path| path.canonicalize().is_ok_and(|it| it == existing)) {
+    if is_among(&existing, in_use) {
         return Err(io::Error::other("the page would replace the program or its input"));
     }
     file_beside(&existing).map(|_| existing)

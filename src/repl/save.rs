@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Cursor, Write};
+use std::path::Path;
 use std::rc::Rc;
 
 use super::{Halt, Session, script};
@@ -14,6 +15,7 @@ use crate::runtime::Runtime;
 use crate::runtime::choices::Choices;
 use crate::runtime::input::Input;
 use crate::runtime::output::Output;
+use crate::shell::shell_word;
 
 /// A hash of all that was printed, which may be too much to keep.
 #[derive(Clone, Default)]
@@ -83,9 +85,9 @@ impl Session {
         let files = [(path, program.as_str()), (input_path.as_str(), input.as_str())];
         let files = &files[..if input.is_empty() { 1 } else { 2 }];
         self.host.save(files).map_err(|error| self.refuse(&[error]))?;
-        let mut command = format!("sim run {path}");
+        let mut command = format!("sim run {}", shell_word(Path::new(path)));
         if !input.is_empty() {
-            command += &format!(" --input {input_path}");
+            command += &format!(" --input {}", shell_word(Path::new(&input_path)));
         }
         if self.settings.seed != 0 {
             command += &format!(" --seed {}", self.settings.seed);

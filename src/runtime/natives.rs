@@ -144,7 +144,7 @@ impl Runtime<'_> {
             }
             Native::IsSpace => results[0] = crate::text::is_space(char_of(arguments[0])).into(),
             Native::SquareRoot => results[0] = arguments[0].checked_isqrt().unwrap_or(0),
-            Native::Pick => results[0] = self.choices.pick(arguments[0] as u64) as Slot,
+            Native::Pick => results[0] = self.choices.pick_random(arguments[0] as u64) as Slot,
             Native::Write(layout) => format::append(heap, collection(0), *layout, &arguments[1..])?,
             Native::Print(layout, separator) => {
                 if let Some(layout) = layout {

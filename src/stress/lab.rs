@@ -42,7 +42,8 @@ pub(crate) enum Setback {
     GeneratorFailed(Diagnostic),
     /// The generator printed what the program cannot read.
     Unreadable(Diagnostic),
-    Cancelled,
+    /// With the line that was running, if one was.
+    Cancelled(Option<Diagnostic>),
 }
 
 impl Lab<'_> {
@@ -67,19 +68,19 @@ impl Lab<'_> {
                     (random.u64(0..=scale.size) >> random.u32(0..4)).max(scale.size.min(1));
             }
         }
-        Err(Setback::Cancelled)
+        Err(Setback::Cancelled(None))
     }
 
     pub fn draw(&mut self, choices: Choices, is_cancelled: IsCancelled) -> Result<Sample, Setback> {
         let Some(generator) = &mut self.generator else {
             let mut ran = self.run_program(Input::generated(choices), is_cancelled);
-            let (text, choices) = ran.input.take_generated().ok_or(Setback::Cancelled)?;
+            let (text, choices) = ran.input.take_generated().ok_or(Setback::Cancelled(None))?;
             return self.judge_run(Sample::new(text, choices), &ran);
         };
         let ran = generator.run(text_input(""), choices, MAX_GENERATED_BYTES, is_cancelled);
         match ran.outcome.map_err(|failure| (failure.cause, failure.diagnostic(self.sources))) {
             Ok(()) => Ok(Sample::new(ran.output, ran.choices)),
-            Err((Cause::CtrlC, _)) => Err(Setback::Cancelled),
+            Err((Cause::CtrlC, error)) => Err(Setback::Cancelled(Some(error))),
             Err((_, reason)) if is_requirement(&reason) => Err(Setback::Discarded(reason)),
             Err((_, error)) => Err(Setback::GeneratorFailed(error)),
         }
@@ -116,7 +117,7 @@ impl Lab<'_> {
         let Err(failure) = &ran.outcome else { return Ok(sample) };
         let error = failure.diagnostic(self.sources);
         Err(match failure.cause {
-            Cause::CtrlC => Setback::Cancelled,
+            Cause::CtrlC => Setback::Cancelled(Some(error)),
             Cause::Input if self.generator.is_none() || is_requirement(&error) => {
                 Setback::Discarded(error)
             }

@@ -70,8 +70,7 @@ impl Stress<'_> {
             }
         };
         let halts = in_parallel(0..self.threads, |_| with_deep_stack(work));
-        let is_cancelled =
-            |halt: &Halt| matches!(halt, Halt::Setback(it) if matches!(**it, Setback::Cancelled));
+        let is_cancelled = |halt: &Halt| matches!(halt, Halt::Setback(it) if matches!(**it, Setback::Cancelled(_)));
         let first =
             halts.into_iter().flatten().min_by_key(|(run, halt)| (is_cancelled(halt), *run));
         first.map_or(Ok(()), |(_, halt)| Err(halt))
@@ -103,7 +102,7 @@ impl Stress<'_> {
         };
         match finding {
             Some(finding) => Err(Halt::Found(run + 1, Box::new(finding))),
-            None if is_cancelled() => Err(Halt::Setback(Box::new(Setback::Cancelled))),
+            None if is_cancelled() => Err(Halt::Setback(Box::new(Setback::Cancelled(None)))),
             None => Ok(()),
         }
     }

@@ -12,10 +12,10 @@ use std::rc::Rc;
 use self::piped::Pipe;
 use self::terminal::{Terminal, Typed};
 use super::console::{Console, Exit};
-use super::files::write_whole;
+use super::files::{cannot_write, write_whole};
 use super::interrupts::{Deadline, ctrl_c};
 use super::options::RunOptions;
-use super::program::{ProgramText, example_input, file_input, reason};
+use super::program::{ProgramText, example_input, file_input};
 use crate::diagnostic::Diagnostic;
 use crate::draw;
 use crate::engine::Cause;
@@ -199,10 +199,8 @@ impl Host for Surroundings {
                 .help("choose another name: `:save` only replaces a file that it wrote itself"));
         }
         for (path, text) in files {
-            write_whole(&path, |file| file.write_all(text.as_bytes())).map_err(|error| {
-                let message = format!("cannot save {}: {}", path.display(), reason(&error));
-                Diagnostic::error("usage::file", message)
-            })?;
+            write_whole(&path, |file| file.write_all(text.as_bytes()))
+                .map_err(|error| cannot_write(&path, &error))?;
             saved.insert(path);
         }
         Ok(())

@@ -50,11 +50,15 @@ impl Bias {
 
     pub fn closed(&mut self, last: u64, random: &mut Rng) -> u64 {
         let is_full = self.ranges.len() >= MAX_RANGES && !self.ranges.contains_key(&last);
-        if self.is_uniform || is_full {
+        if is_full {
             return random.u64(0..=last);
         }
         let low = last.min(self.scale.reach.max(1));
         let (picks, habit) = self.ranges.entry(last).or_insert((0, Habit::Uniform));
+        if self.is_uniform {
+            *picks += 1;
+            return random.u64(0..=last);
+        }
         if *picks % PICKS_PER_HABIT == 0 {
             *habit = match random.u8(0..10) {
                 0..5 => Habit::Uniform,
@@ -74,10 +78,24 @@ impl Bias {
         }
     }
 
+    /// Whoever asks for less than the default size wants no large input, not even now and then.
+    pub fn random(&mut self, last: u64, random: &mut Rng) -> u64 {
+        let value = self.closed(last, random);
+        let is_size =
+            last > NARROW && self.ranges.get(&last).is_some_and(|it| it.0 <= PICKS_AS_SIZES);
+        if is_size && self.scale.size < Scale::DEFAULT_SIZE {
+            value.min(self.scale.size)
+        } else {
+            value
+        }
+    }
+
     pub fn open(&mut self, last: u64, random: &mut Rng) -> u64 {
         let top = last.min(self.scale.reach);
         match self.ranges.get(&top) {
-            Some(&(picks, _)) if picks >= PICKS_AS_SIZES => self.closed(top, random),
+            Some(&(picks, _)) if picks >= PICKS_AS_SIZES && !self.is_uniform => {
+                self.closed(top, random)
+            }
             _ => {
                 self.closed(top, random);
                 favouring_ends(top, random)

@@ -14,6 +14,8 @@ const MAX_RECORDED: usize = 1 << 21;
 /// until it gets something new still ends.
 const ZEROS_AFTER_REPLAY: usize = 64;
 
+type Biased = fn(&mut Bias, u64, &mut fastrand::Rng) -> u64;
+
 /// One recorded pick. A lower value stands for something simpler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Choice {
@@ -65,18 +67,25 @@ impl Choices {
     /// A number from 0 to `last`, both included.
     #[inline]
     pub fn pick(&mut self, last: u64) -> u64 {
-        match &mut self.recorder {
-            None => self.random.u64(0..=last),
-            Some(recorder) => recorder.pick(last, &mut self.random, Bias::closed),
-        }
+        self.pick_by(last, Bias::closed)
+    }
+
+    /// The same for a program's `random`, which in a generator also chooses the sizes.
+    #[inline]
+    pub fn pick_random(&mut self, last: u64) -> u64 {
+        self.pick_by(last, Bias::random)
     }
 
     /// How far to go into a range that has no end: at most the size, and at most `last`.
     pub fn pick_open(&mut self, last: u64) -> u64 {
-        let last = last.min(self.size());
+        self.pick_by(last.min(self.size()), Bias::open)
+    }
+
+    #[inline]
+    fn pick_by(&mut self, last: u64, biased: Biased) -> u64 {
         match &mut self.recorder {
             None => self.random.u64(0..=last),
-            Some(recorder) => recorder.pick(last, &mut self.random, Bias::open),
+            Some(recorder) => recorder.pick(last, &mut self.random, biased),
         }
     }
 
@@ -118,12 +127,7 @@ impl Choices {
 }
 
 impl Recorder {
-    fn pick(
-        &mut self,
-        last: u64,
-        random: &mut fastrand::Rng,
-        biased: fn(&mut Bias, u64, &mut fastrand::Rng) -> u64,
-    ) -> u64 {
+    fn pick(&mut self, last: u64, random: &mut fastrand::Rng, biased: Biased) -> u64 {
         let value = match (self.script.get(self.picks), self.retry) {
             (Some(&scripted), None) => scripted.min(last),
             // Stepping to the next value that is accepted keeps the rest of the script in line.
