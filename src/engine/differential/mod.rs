@@ -118,7 +118,7 @@ enum Verdict {
 fn compare(sample: &Sample, heat: u32) -> Result<Verdict, Verdict> {
     let subject = Subject::new(&sample.plain()).map_err(Verdict::Rejected)?;
     let expected = subject.interpret(subject.as_written(), TIGHT);
-    if expected.error.contains("limit") {
+    if ["sim::limit", "sim::io::write"].iter().any(|code| expected.error.starts_with(code)) {
         return Ok(Verdict::TooLarge);
     }
     let judge = |who, agrees: bool, found: &Outcome| match agrees && found.leaked == 0 {
