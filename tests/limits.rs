@@ -158,6 +158,9 @@ fn the_time_limit_stops_loops_and_built_ins() {
     run_text("print(1)", &["--time-limit", "600"], "").expect(0, &["1"]);
     let endless = [
         "loop {}",
+        "let g = grid(2, 2, 0); while g[0, 0] < 2 { g[[0, 1], [0, 1]] = 1; g[0..2, 0..2] = 1 }",
+        "let xs, i = [0, 0], 0; while xs[i] == 0 { i += 1; if i == 2 { i = 0 } }",
+        "let xs, i = ring([0, 0]), 0; while xs[i] == 0 { i += 1 }",
         "fn f(n: int) { if n > 0 { f(n - 1); f(n - 1) } }; f(99)",
         "print(a == b)",
         "print([a, b].sorted.len)",

@@ -18,6 +18,7 @@ mod selections;
 mod sequences;
 mod statements;
 mod trace;
+mod unrolling;
 mod variables;
 mod walks;
 

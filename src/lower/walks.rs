@@ -9,16 +9,13 @@ use super::frames::{Binding, Consumer, Frame};
 use super::loops::Innermost;
 use super::ownership::Value;
 use super::sequences::Sequence;
+use super::unrolling::MAX_UNROLLED_RANGE;
 use crate::check::tree::ExprKind;
 use crate::check::types::{Container, Kind, Type};
-use crate::ir::{Binary, Inst, Op, Operand, Operands, Reg, Test};
+use crate::ir::{Binary, Op, Operand, Operands, Test};
 use crate::runtime::layout::LayoutId;
 use crate::runtime::natives::Native;
 use crate::source::Span;
-
-/// In instructions before optimisation: for all copies of one body, and for a whole function.
-const MAX_UNROLLED: usize = 1200;
-const MAX_UNROLLING_FUNCTION: usize = 100_000;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn walk(
@@ -47,6 +44,14 @@ impl<'a> Lowerer<'a> {
                     give(this, &[row, column]);
                 });
             }),
+            &Sequence::Range(Operand::Const(start), Operand::Const(end))
+                if self.kind(item) == Kind::Int
+                    && end
+                        .checked_sub(start)
+                        .is_some_and(|len| (1..=MAX_UNROLLED_RANGE).contains(&len)) =>
+            {
+                self.walk_short_range(start..end, span, give)
+            }
             &Sequence::Range(start, end) => {
                 self.count(start, end, span, |this, number| this.give_number(number, item, give))
             }
@@ -137,62 +142,6 @@ impl<'a> Lowerer<'a> {
         self.code.add_to(number, ONE);
         self.end_loop(span);
         self.code.place(done);
-    }
-
-    /// Lowers the body once, and then copies it for each item if it came out small.
-    fn walk_items(
-        &mut self,
-        items: &[Value],
-        ty: Type,
-        span: Span,
-        give: impl FnOnce(&mut Self, &[Operand]),
-    ) {
-        let (start, registers, labels) =
-            (self.code.insts.len(), self.code.registers, self.code.labels);
-        let item = self.registers_for(ty);
-        give(self, &operands(&item));
-        let body = self.code.insts.split_off(start);
-        if items.len() > 1
-            && (body.len() * items.len() > MAX_UNROLLED || start > MAX_UNROLLING_FUNCTION)
-        {
-            return self.count(ZERO, Operand::Const(items.len() as i64), span, |this, index| {
-                let chosen = this.choose(
-                    index,
-                    items.iter().enumerate().map(|(i, it)| (i as i64, &it.slots[..])),
-                );
-                this.code.copy_all(&item, &chosen);
-                this.code.insts.extend(body);
-            });
-        }
-        let (new_registers, new_labels) =
-            (self.code.registers - registers, self.code.labels - labels);
-        for (copy, value) in (0..).zip(items) {
-            let register =
-                |reg: Reg| if reg >= registers { reg + copy * new_registers } else { reg };
-            let label =
-                |label: u32| if label >= labels { label + copy * new_labels } else { label };
-            self.code
-                .copy_all(&item.iter().map(|&reg| register(reg)).collect::<Vec<_>>(), &value.slots);
-            self.code.insts.extend(body.iter().map(|inst| {
-                Inst {
-                    op: match inst.op {
-                        Op::Label(old) => Op::Label(label(old)),
-                        Op::Jump(old) => Op::Jump(label(old)),
-                        Op::Branch(test, old) => Op::Branch(test, label(old)),
-                        op => op,
-                    },
-                    outs: inst.outs.iter().map(|&reg| register(reg)).collect(),
-                    args: inst
-                        .args
-                        .iter()
-                        .map(|&arg| arg.reg().map_or(arg, |reg| register(reg).into()))
-                        .collect(),
-                }
-            }));
-        }
-        let copies = items.len().max(1) as u32;
-        (self.code.registers, self.code.labels) =
-            (registers + copies * new_registers, labels + copies * new_labels);
     }
 
     /// The slots that go with the key which equals `key`; the first if none does.

@@ -19,21 +19,22 @@ const MAX_INSTRUCTIONS: usize = 500_000;
 
 pub(crate) fn optimise(program: &mut Program) {
     let mut budget = MAX_INSTRUCTIONS;
-    for function in &mut program.functions {
+    let mut functions = std::mem::take(&mut program.functions);
+    for function in &mut functions {
         if let Some(left) = budget.checked_sub(function.code.len()) {
             budget = left;
             counters::note_counters(function);
             // The second round sees the sizes that the first moved out of loops.
             for _ in 0..2 {
                 tidy::straighten_jumps(function);
-                numbering::number_values(function, &program.natives);
+                numbering::number_values(function, program);
                 tidy::remove_unused(function);
                 hoist::hoist_invariants(function);
             }
             tidy::straighten_jumps(function);
             selects::choose_without_branches(function);
             unsharing::unshare_before_loops(function, &program.natives);
-            numbering::number_values(function, &program.natives);
+            numbering::number_values(function, program);
             rows::split_cells(function);
             hoist::hoist_invariants(function);
         }
@@ -42,4 +43,5 @@ pub(crate) fn optimise(program: &mut Program) {
         tidy::merge_copies(function);
         tidy::straighten_jumps(function);
     }
+    program.functions = functions;
 }

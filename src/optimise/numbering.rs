@@ -4,16 +4,16 @@
 use super::intervals::Interval;
 use super::knowledge::{Era, Fact, Formula, Knowledge, NONE, Number};
 use super::simplify::{Simpler, unchecked};
-use crate::ir::{Function, Inst, Label, Op, Operand, Reg, Size, Test};
+use crate::ir::{Function, Inst, Label, Op, Operand, Program, Reg, Size, Test};
 use crate::runtime::natives::Native;
 
 /// How far back a release looks for the retain that it undoes.
 const COUNT_WINDOW: usize = 32;
 
-pub(super) fn number_values(function: &mut Function, natives: &[Native]) {
+pub(super) fn number_values(function: &mut Function, program: &Program) {
     let (partners, input) = (function.loop_partners(), std::mem::take(&mut function.code));
     let mut pass = Pass {
-        natives,
+        program,
         known: Knowledge::new(function.registers),
         out: Vec::with_capacity(input.len()),
         retained: Vec::new(),
@@ -50,7 +50,7 @@ struct Edge {
 }
 
 struct Pass<'a> {
-    natives: &'a [Native],
+    program: &'a Program,
     known: Knowledge,
     /// With gaps where an instruction has been taken back.
     out: Vec<Option<Inst>>,
@@ -113,7 +113,7 @@ impl Pass<'_> {
             Op::Retain => [false, false, true],
             Op::Call(..) => [true; 3],
             Op::Native(number, _) => {
-                let native = &self.natives[number as usize];
+                let native = &self.program.natives[number as usize];
                 [native.may_move_items(), false, native.may_share()]
             }
             _ => [false; 3],
@@ -280,6 +280,12 @@ impl Pass<'_> {
             | Op::GetConstant(_) => {
                 return self.calculation(inst.outs[0], (inst.op, [a, b, argument(2)]));
             }
+            Op::Size(Size::Len) | Op::Load(_)
+                if let Some(value) = self.of_constant(inst.op, a, b) =>
+            {
+                let value = self.known.constant(value);
+                return self.copy(inst.outs[0], value);
+            }
             Op::Size(_) | Op::Load(_) | Op::GetGlobal(_) => {
                 let formula = self.stored(inst.op, a, b);
                 let result = self.known.result_of(formula);
@@ -305,6 +311,18 @@ impl Pass<'_> {
             _ => self.effect(&inst, &numbers),
         }
         self.emit(inst);
+    }
+
+    /// The length or an item of one of the program's constants, which a write would copy first.
+    fn of_constant(&self, op: Op, list: Number, index: Number) -> Option<i64> {
+        let (Op::GetConstant(number), _) = self.known.values[list as usize].formula? else {
+            return None;
+        };
+        let (item, slots) = &self.program.constants[number as usize];
+        let stride = self.program.layouts[*item].slots;
+        let Op::Load(field) = op else { return Some((slots.len() / stride) as i64) };
+        let index = usize::try_from(self.known.bounds(index).constant()?).ok()?;
+        Some(slots.chunks(stride).nth(index)?[field.offset as usize])
     }
 
     /// The formula of something read from memory.
@@ -342,7 +360,9 @@ impl Pass<'_> {
                 self.remember(Op::Size(Size::Len), result, NONE, arguments[1]);
                 self.known.learn_unshared(result);
             }
-            Op::Native(number, _) if matches!(self.natives[number as usize], Native::Filled(_)) => {
+            Op::Native(number, _)
+                if matches!(self.program.natives[number as usize], Native::Filled(_)) =>
+            {
                 self.known.learn_unshared(result)
             }
             Op::Reshape(_) => {
