@@ -7,7 +7,7 @@ pub(crate) fn shell_word(path: &Path) -> String {
     let text = path.display().to_string();
     let text = if text.starts_with('-') { format!("./{text}") } else { text };
     let is_plain =
-        |ch: char| ch.is_alphanumeric() || "-_./:~".contains(ch) || (cfg!(windows) && ch == '\\');
+        |ch: char| ch.is_alphanumeric() || "-_./:".contains(ch) || (cfg!(windows) && ch == '\\');
     if text.chars().all(is_plain) {
         text
     } else if cfg!(windows) {

@@ -161,6 +161,8 @@ fn the_time_limit_stops_loops_and_built_ins() {
         "let g = grid(2, 2, 0); while g[0, 0] < 2 { g[[0, 1], [0, 1]] = 1; g[0..2, 0..2] = 1 }",
         "let xs, i = [0, 0], 0; while xs[i] == 0 { i += 1; if i == 2 { i = 0 } }",
         "let xs, i = ring([0, 0]), 0; while xs[i] == 0 { i += 1 }",
+        "let q, i = [1], 0; while i < q.len { q.push(q[i] % (i + 1) + 7); i += 1 }",
+        "let s = 1; for x in [9] * 10 ** 7 { for i in 0..8 for j in 0..8 { s = (s + i + j) / x - 9 } }; print(s)",
         "fn f(n: int) { if n > 0 { f(n - 1); f(n - 1) } }; f(99)",
         "print(a == b)",
         "print([a, b].sorted.len)",

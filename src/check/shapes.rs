@@ -37,6 +37,7 @@ pub(crate) fn shape_forms(word: &str) -> Option<&'static str> {
 struct Arguments {
     values: Vec<Expr>,
     slots: usize,
+    ring_lengths: Vec<Option<i64>>,
 }
 
 impl Arguments {
@@ -126,6 +127,7 @@ impl Checker {
                 pattern,
                 shape,
                 arguments: arguments.values,
+                ring_lengths: arguments.ring_lengths,
                 condition,
                 ty,
                 name,
@@ -270,6 +272,9 @@ impl Checker {
                 (ShapeKind::List { count, item }, ty)
             }
             ("ring", Some([count, item @ ..])) if item.len() <= 1 && !is_open(count) => {
+                let written =
+                    if let ast::ExprKind::Int(length) = count.kind { Some(length) } else { None };
+                arguments.ring_lengths.push(written);
                 let count = self.int_argument(count, arguments);
                 let (item, ty) = self.item_shape(Container::Ring, item, span, arguments);
                 (ShapeKind::Ring { count, item }, ty)

@@ -268,6 +268,8 @@ pub(crate) struct ReadItem {
     pub shape: Shape,
     /// What the shape's arguments number, slot by slot.
     pub arguments: Vec<Expr>,
+    /// For each ring in the shape, its length if that is written as a number.
+    pub ring_lengths: Vec<Option<i64>>,
     pub condition: Option<Expr>,
     pub ty: Type,
     pub name: String,

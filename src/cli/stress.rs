@@ -13,7 +13,7 @@ use super::files::{cannot_write, file_beside, is_among, write_whole};
 use super::generate::{self, Programs};
 use super::judging::{cannot_start, is_stopped, solution, time_limit};
 use super::options::RunOptions;
-use super::program::cannot_open;
+use super::program::reason;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::engine::Cause;
 use crate::judge::shown_text;
@@ -44,8 +44,10 @@ pub(super) fn stress(arguments: &Arguments, console: Console) -> Result<(), Exit
         (Programs::open(&arguments.inputs, console)?, &arguments.inputs.options);
     let solution = solution(&arguments.command, options).ok_or(Exit::USAGE)?;
     if let Some(path) = &arguments.save {
-        can_save_to(path, arguments)
-            .map_err(|error| console.refuse(Exit::USAGE, cannot_open(path, &error)))?;
+        can_save_to(path, arguments).map_err(|error| {
+            let message = format!("cannot save to {}: {}", path.display(), reason(&error));
+            console.refuse(Exit::USAGE, Diagnostic::error("usage::file", message))
+        })?;
     }
     let bar = ProgressBar::new(arguments.runs).with_style(style(SEARCHING));
     bar.enable_steady_tick(Duration::from_millis(200));
@@ -127,8 +129,10 @@ fn report(
         console.report(std::slice::from_ref(error), &programs.sources);
     }
     let file = saved.map_err(|error| console.refuse(Exit::FAILED, error))?;
-    let [program, input, page] = [&arguments.inputs.program, &file, &file.with_extension("html")]
-        .map(|path| shell_word(path));
+    let page = Some(file.with_extension("html")).filter(|page| *page != file);
+    let page = page.unwrap_or_else(|| file.with_added_extension("html"));
+    let [program, input, page] =
+        [&arguments.inputs.program, &file, &page].map(|path| shell_word(path));
     let options = repeated_options(&arguments.inputs.options, &finding.problem);
     console.print(&format!(
         "\nthe input is saved in {input}; to step through the program on it:\n    \

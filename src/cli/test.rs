@@ -117,6 +117,7 @@ impl Subject {
             console.report(diagnostics, sources);
         }
     }
+
     /// With a program's warnings and its error.
     fn attempt(
         &mut self,

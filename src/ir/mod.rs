@@ -234,6 +234,7 @@ impl Function {
         }
         counts
     }
+
     /// For each `LoopStart` the place of its `LoopEnd`, and the reverse; 0 elsewhere.
     pub fn loop_partners(&self) -> Vec<usize> {
         let (mut partners, mut open) = (vec![0; self.code.len()], Vec::new());

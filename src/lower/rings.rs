@@ -1,25 +1,24 @@
 //! Finds out whether every ring of a program has one length that is known beforehand, as gears and
 //! wheels mostly do. Wrapping an index then needs neither the ring's length nor a check.
 
-use crate::check::tree::{Expr, ExprKind, Program, ReadItem};
+use crate::check::tree::{Expr, ExprKind, Program};
 use crate::check::types::{Container, Type};
-use crate::runtime::shape::{Shape, ShapeKind, TextPiece};
 
 /// The primitive verbs that leave a ring its length.
 const KEEP_LENGTH: [&str; 4] = ["_turn_to", "_unshare", "_rotate_run", "_sort"];
 
 /// The length, if rings only come from shapes that name it, and nothing can resize one.
 pub(super) fn common_length(program: &Program, main: &Expr) -> Option<i64> {
-    let mut lengths = Vec::new();
+    let mut lengths: Vec<Option<i64>> = Vec::new();
     for body in program.functions.iter().map(|function| &*function.body).chain([main]) {
         body.walk(&mut |expr| {
             if let ExprKind::Read(items) = &expr.kind {
-                items.iter().for_each(|item| add_lengths(program, item, &item.shape, &mut lengths));
+                lengths.extend(items.iter().flat_map(|item| &item.ring_lengths));
             }
         });
     }
-    let length =
-        (*lengths.first()?).filter(|&it| lengths.iter().all(|&other| other == Some(it)))?;
+    let length = (*lengths.first()?)
+        .filter(|&it| it > 0 && lengths.iter().all(|&other| other == Some(it)))?;
     // No syntax makes or resizes a ring: all else that does comes down to a primitive.
     let mut primitives = program.calls.iter().filter(|call| call.definition.is_primitive());
     let is_fixed = primitives.all(|call| {
@@ -41,28 +40,5 @@ fn has_ring(program: &Program, ty: Type) -> bool {
     match program.types.parts(ty) {
         Some(parts) => parts.into_iter().any(|part| has_ring(program, part)),
         None => program.types.container(ty) == Some(Container::Ring),
-    }
-}
-
-fn add_lengths(program: &Program, read: &ReadItem, shape: &Shape, lengths: &mut Vec<Option<i64>>) {
-    if let ShapeKind::Ring { count, .. } = shape.kind {
-        let slots = |argument: &Expr| program.types.parts(argument.ty).map_or(1, |it| it.len());
-        let mut by_slot = read.arguments.iter().flat_map(|it| std::iter::repeat_n(it, slots(it)));
-        lengths.push(match by_slot.nth(count).map(|argument| &argument.kind) {
-            Some(&ExprKind::Constant(length @ 1..)) => Some(length),
-            _ => None,
-        });
-    }
-    let mut add = |inner| add_lengths(program, read, inner, lengths);
-    match &shape.kind {
-        ShapeKind::List { item, .. } | ShapeKind::Ring { item, .. } => add(item),
-        ShapeKind::Grid { cell, .. } => add(cell),
-        ShapeKind::Parts(parts) => parts.iter().for_each(add),
-        ShapeKind::Text(pieces) => pieces.iter().for_each(|piece| {
-            if let TextPiece::Shape(inner) = piece {
-                add(inner);
-            }
-        }),
-        _ => {}
     }
 }

@@ -67,8 +67,8 @@ struct Pass<'a> {
 
 struct OpenLoop {
     start: usize,
-    /// The registers that it changes, with their values at the start of a round.
-    changing: Vec<(Reg, Number)>,
+    /// The registers that may count its rounds, with their values at the start of one.
+    counters: Vec<(Reg, Number)>,
 }
 
 /// What a stretch of code may change.
@@ -173,11 +173,14 @@ impl Pass<'_> {
         self.emit(Inst::new(Op::LoopStart, &[], &[]));
         self.suffer(&damage);
         let held = |&(reg, _): &(Reg, Keeps)| Some((reg, self.known.held(reg)?));
-        let changing = damage.registers.iter().filter_map(held).collect();
-        self.loops.push(Some(OpenLoop { start, changing }));
+        // A list that grows while it is walked bounds nothing.
+        let grows = body.iter().any(|inst| matches!(inst.op, Op::Append(_)));
+        let counters = damage.registers.iter().filter(|_| !grows).filter_map(held).collect();
+        self.loops.push(Some(OpenLoop { start, counters }));
     }
 
-    /// Whether every round uses a register as an index, and moves it by the same step.
+    /// Whether every round uses a register as an index, and moves it by the same step. Every
+    /// index that is used is in range, so there are then no more rounds than items.
     fn walks_collection(&self, &(reg, first): &(Reg, Number)) -> bool {
         let step = self.known.held(reg).and_then(|last| self.known.stepped(last));
         step.is_some_and(|(from, step)| from == first && step != 0)
@@ -187,8 +190,9 @@ impl Pass<'_> {
     fn loop_end(&mut self, end: &Inst) {
         match self.loops.pop().flatten() {
             Some(open) if self.is_reachable => {
-                if open.changing.iter().any(|register| self.walks_collection(register)) {
-                    self.out.pop_if(|last| last.as_ref().is_some_and(|it| it.op == Op::Bounded));
+                let is_marked = matches!(self.out.last(), Some(Some(Inst { op: Op::Bounded, .. })));
+                if !is_marked && open.counters.iter().any(|counter| self.walks_collection(counter))
+                {
                     self.emit(Inst::new(Op::Bounded, &[], &[]));
                 }
                 self.emit(end.clone());

@@ -85,9 +85,14 @@ impl Session {
         let files = [(path, program.as_str()), (input_path.as_str(), input.as_str())];
         let files = &files[..if input.is_empty() { 1 } else { 2 }];
         self.host.save(files).map_err(|error| self.refuse(&[error]))?;
-        let mut command = format!("sim run {}", shell_word(Path::new(path)));
+        // The REPL expands a leading `~`, and so must the shell.
+        let typed = |path: &str| match path.strip_prefix("~/") {
+            Some(rest) => format!("~/{}", shell_word(Path::new(rest))),
+            None => shell_word(Path::new(path)),
+        };
+        let mut command = format!("sim run {}", typed(path));
         if !input.is_empty() {
-            command += &format!(" --input {}", shell_word(Path::new(&input_path)));
+            command += &format!(" --input {}", typed(&input_path));
         }
         if self.settings.seed != 0 {
             command += &format!(" --seed {}", self.settings.seed);

@@ -7,6 +7,7 @@ mod helpers;
 mod memory;
 mod new_lists;
 mod operations;
+mod polling;
 mod translate;
 
 use self::compiler::Compiler;

@@ -15,6 +15,7 @@ use hashbrown::HashMap;
 
 use super::compiler::Compiler;
 use super::memory::TRUSTED;
+use super::polling::{MAX_UNPOLLED_WORK, work};
 use super::{STOPPED, helpers};
 use crate::engine::Run;
 use crate::engine::allocation::Allocation;
@@ -37,9 +38,9 @@ struct OpenLoop<'a> {
     round: Block,
     /// Repeated at the bottom, before the jump to the next round.
     test: Option<&'a Inst>,
-    /// A loop that is both ends soon enough without polling the interrupt.
     is_bounded: bool,
-    is_plain: bool,
+    /// About how many simple instructions a round takes at most.
+    work: usize,
 }
 
 pub(super) struct Translator<'a, 'm, 'io> {
@@ -184,10 +185,7 @@ impl<'a> Translator<'a, '_, '_> {
         while let Some(inst) = rest.split_off_first() {
             if let Some(innermost) = self.loops.last_mut() {
                 innermost.is_bounded |= inst.op == Op::Bounded;
-                innermost.is_plain &= !matches!(
-                    inst.op,
-                    Op::LoopStart | Op::Native(..) | Op::NewList(..) | Op::Retain
-                );
+                innermost.work += work(inst);
             }
             match inst.op {
                 Op::Label(label) => {
@@ -215,7 +213,7 @@ impl<'a> Translator<'a, '_, '_> {
                     }
                     let round = self.builder.create_block();
                     self.go_on_in(round);
-                    self.loops.push(OpenLoop { round, test, is_bounded: false, is_plain: true });
+                    self.loops.push(OpenLoop { round, test, is_bounded: false, work: 0 });
                 }
                 _ => self.instruction(inst),
             }
@@ -289,10 +287,10 @@ impl<'a> Translator<'a, '_, '_> {
                 self.builder.switch_to_block(next);
             }
             Op::LoopEnd(site) => {
-                let Some(OpenLoop { round, test, is_bounded, is_plain }) = self.loops.pop() else {
+                let Some(OpenLoop { round, test, is_bounded, work }) = self.loops.pop() else {
                     return;
                 };
-                if !(is_bounded && is_plain) {
+                if !is_bounded || work > MAX_UNPOLLED_WORK {
                     let is_raised = self.interrupt();
                     self.leave_if(is_raised, |this| {
                         this.stop_with(helpers::interrupted as *const (), site)
