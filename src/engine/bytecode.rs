@@ -10,33 +10,49 @@ use crate::syntax::ast::BinaryOp;
 /// A place in the frame. Constants have places too, after the registers.
 pub(super) type At = u32;
 
-/// A result comes first, and a jump's target last. The commonest cases have steps of their own.
+/// A result comes first, and a jump's target last.
+///
+/// These are the commonest. With 16 cases at most, LLVM gives each its own jump to the next step,
+/// which predicts better than a shared one and does not depend on how that happens to be aligned.
 #[derive(Clone, Copy, Debug)]
+#[repr(u32)]
 pub(super) enum Step {
     Copy(At, At),
     Add(At, At, At),
     Subtract(At, At, At),
+    CheckedAdd(At, At, At),
+    Select(At, At, At, At),
+    Cell(At, At, At, At),
+    /// Of an item of one slot.
+    Load(At, At, At),
+    Store(At, At, At),
+    /// With the stride and the offset.
+    LoadPart(At, At, At, u16, u16),
+    Unshare(At, At),
+    IfEqual(At, At, u32),
+    IfNotEqual(At, At, u32),
+    IfLessOrEqual(At, At, u32),
+    IfNotBelow(At, At, u32),
+    /// With the number of the loop.
+    Repeat(u32, u32),
+    Other(Other),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Other {
     And(At, At, At),
     Binary(Binary, At, At, At),
     Unary(Unary, At, At),
-    CheckedAdd(At, At, At),
     CheckedSubtract(At, At, At),
     CheckedMultiply(At, At, At),
     Checked(BinaryOp, At, At, At),
     Compare(Test, At, At, At),
-    Select(At, At, At, At),
-    Cell(At, At, At, At),
 
     Len(At, At),
     Height(At, At),
     Width(At, At),
     IsShared(At, At),
     RingPlace(At, At, At),
-    /// Of an item of one slot.
-    Load(At, At, At),
-    Store(At, At, At),
-    /// With the stride and the offset.
-    LoadPart(At, At, At, u16, u16),
     StorePart(At, At, At, u16, u16),
     GetGlobal(At, u32),
     SetGlobal(u32, At),
@@ -46,21 +62,14 @@ pub(super) enum Step {
     Reshape(At, At, At, At),
     Retain(At),
     Release(At),
-    Unshare(At, At),
     Append(At, At),
     Shorten(At, At),
     DropFirst(At, u32),
     TurnTo(At, At),
 
     Jump(u32),
-    IfEqual(At, At, u32),
-    IfNotEqual(At, At, u32),
     IfLess(At, At, u32),
-    IfLessOrEqual(At, At, u32),
     IfBelow(At, At, u32),
-    IfNotBelow(At, At, u32),
-    /// With the number of the loop.
-    Repeat(u32, u32),
 
     /// These carry the number of their [`Transfer`].
     Native(u32, u32),
@@ -151,44 +160,48 @@ impl Encoder {
         let (to, here) = (outs.first().copied().unwrap_or(0), self.code.steps.len() as u32);
         let step = match inst.op {
             Op::Copy => Step::Copy(to, a),
-            Op::Unary(operation) => Step::Unary(operation, to, a),
+            Op::Unary(operation) => Step::Other(Other::Unary(operation, to, a)),
             Op::Binary(Binary::Add) => Step::Add(to, a, b),
             Op::Binary(Binary::Subtract) => Step::Subtract(to, a, b),
-            Op::Binary(Binary::And) => Step::And(to, a, b),
-            Op::Binary(operation) => Step::Binary(operation, to, a, b),
+            Op::Binary(Binary::And) => Step::Other(Other::And(to, a, b)),
+            Op::Binary(operation) => Step::Other(Other::Binary(operation, to, a, b)),
             Op::Checked(BinaryOp::Add, _) => Step::CheckedAdd(to, a, b),
-            Op::Checked(BinaryOp::Subtract, _) => Step::CheckedSubtract(to, a, b),
-            Op::Checked(BinaryOp::Multiply, _) => Step::CheckedMultiply(to, a, b),
-            Op::Checked(operator, _) => Step::Checked(operator, to, a, b),
-            Op::Compare(test) => Step::Compare(test, to, a, b),
+            Op::Checked(BinaryOp::Subtract, _) => Step::Other(Other::CheckedSubtract(to, a, b)),
+            Op::Checked(BinaryOp::Multiply, _) => Step::Other(Other::CheckedMultiply(to, a, b)),
+            Op::Checked(operator, _) => Step::Other(Other::Checked(operator, to, a, b)),
+            Op::Compare(test) => Step::Other(Other::Compare(test, to, a, b)),
             Op::Select => Step::Select(to, a, b, c),
             Op::Cell => Step::Cell(to, a, b, c),
-            Op::Size(Size::Len) => Step::Len(to, a),
-            Op::Size(Size::Height) => Step::Height(to, a),
-            Op::Size(Size::Width) => Step::Width(to, a),
-            Op::IsShared => Step::IsShared(to, a),
-            Op::RingPlace => Step::RingPlace(to, a, b),
+            Op::Size(Size::Len) => Step::Other(Other::Len(to, a)),
+            Op::Size(Size::Height) => Step::Other(Other::Height(to, a)),
+            Op::Size(Size::Width) => Step::Other(Other::Width(to, a)),
+            Op::IsShared => Step::Other(Other::IsShared(to, a)),
+            Op::RingPlace => Step::Other(Other::RingPlace(to, a, b)),
             Op::Load(field) if field.stride == 1 => Step::Load(to, a, b),
             Op::Store(field) if field.stride == 1 => Step::Store(a, b, c),
             Op::Load(field) => Step::LoadPart(to, a, b, field.stride as u16, field.offset as u16),
-            Op::Store(field) => Step::StorePart(a, b, c, field.stride as u16, field.offset as u16),
-            Op::GetGlobal(slot) => Step::GetGlobal(to, slot),
-            Op::SetGlobal(slot) => Step::SetGlobal(slot, a),
-            Op::GetConstant(number) => Step::GetConstant(to, number),
-            Op::NewList(item, _) => Step::NewList(to, a, b, item),
-            Op::Reshape(_) => Step::Reshape(to, a, b, c),
-            Op::Retain => Step::Retain(a),
-            Op::Release => Step::Release(a),
+            Op::Store(field) => {
+                Step::Other(Other::StorePart(a, b, c, field.stride as u16, field.offset as u16))
+            }
+            Op::GetGlobal(slot) => Step::Other(Other::GetGlobal(to, slot)),
+            Op::SetGlobal(slot) => Step::Other(Other::SetGlobal(slot, a)),
+            Op::GetConstant(number) => Step::Other(Other::GetConstant(to, number)),
+            Op::NewList(item, _) => Step::Other(Other::NewList(to, a, b, item)),
+            Op::Reshape(_) => Step::Other(Other::Reshape(to, a, b, c)),
+            Op::Retain => Step::Other(Other::Retain(a)),
+            Op::Release => Step::Other(Other::Release(a)),
             Op::Unshare(_) => Step::Unshare(to, a),
-            Op::Append(_) => Step::Append(to, a),
-            Op::Shorten => Step::Shorten(a, b),
-            Op::DropFirst(stride) => Step::DropFirst(a, stride),
-            Op::TurnTo => Step::TurnTo(a, b),
-            Op::Native(number, _) => Step::Native(number, self.transfer(&args, &outs)),
-            Op::Call(number, _) => Step::Call(number, self.transfer(&args, &outs)),
-            Op::Return => Step::Return(self.transfer(&args, &[])),
-            Op::Fail(_) => Step::Fail(self.transfer(&args, &[])),
-            Op::Jump(label) => Step::Jump(label),
+            Op::Append(_) => Step::Other(Other::Append(to, a)),
+            Op::Shorten => Step::Other(Other::Shorten(a, b)),
+            Op::DropFirst(stride) => Step::Other(Other::DropFirst(a, stride)),
+            Op::TurnTo => Step::Other(Other::TurnTo(a, b)),
+            Op::Native(number, _) => {
+                Step::Other(Other::Native(number, self.transfer(&args, &outs)))
+            }
+            Op::Call(number, _) => Step::Other(Other::Call(number, self.transfer(&args, &outs))),
+            Op::Return => Step::Other(Other::Return(self.transfer(&args, &[]))),
+            Op::Fail(_) => Step::Other(Other::Fail(self.transfer(&args, &[]))),
+            Op::Jump(label) => Step::Other(Other::Jump(label)),
             Op::Branch(test, label) => branch(test, a, b, label),
             Op::Check(test, site) => {
                 let (label, transfer) =
@@ -216,18 +229,16 @@ impl Encoder {
         let mut code = self.code;
         for (label, transfer, site) in self.failures {
             code.labels[label as usize] = code.steps.len() as u32;
-            code.steps.push(Step::Fail(transfer));
+            code.steps.push(Step::Other(Other::Fail(transfer)));
             code.sites.push(site);
         }
         for step in &mut code.steps {
-            use Step::{IfBelow, IfEqual, IfLess, IfLessOrEqual, IfNotBelow, IfNotEqual, Jump};
-            if let Jump(to)
-            | IfEqual(.., to)
-            | IfNotEqual(.., to)
-            | IfLess(.., to)
-            | IfLessOrEqual(.., to)
-            | IfBelow(.., to)
-            | IfNotBelow(.., to) = step
+            if let Step::IfEqual(.., to)
+            | Step::IfNotEqual(.., to)
+            | Step::IfLessOrEqual(.., to)
+            | Step::IfNotBelow(.., to)
+            | Step::Other(Other::Jump(to) | Other::IfLess(.., to) | Other::IfBelow(.., to)) =
+                step
             {
                 *to = code.labels[*to as usize];
             }
@@ -240,11 +251,11 @@ fn branch(test: Test, a: At, b: At, label: u32) -> Step {
     match test {
         Test::Equal => Step::IfEqual(a, b, label),
         Test::NotEqual => Step::IfNotEqual(a, b, label),
-        Test::Less => Step::IfLess(a, b, label),
+        Test::Less => Step::Other(Other::IfLess(a, b, label)),
         Test::LessOrEqual => Step::IfLessOrEqual(a, b, label),
-        Test::Greater => Step::IfLess(b, a, label),
+        Test::Greater => Step::Other(Other::IfLess(b, a, label)),
         Test::GreaterOrEqual => Step::IfLessOrEqual(b, a, label),
-        Test::Below => Step::IfBelow(a, b, label),
+        Test::Below => Step::Other(Other::IfBelow(a, b, label)),
         Test::NotBelow => Step::IfNotBelow(a, b, label),
     }
 }

@@ -1,7 +1,7 @@
 //! Runs bytecode. Frames lie on the heap, so the depth of calls does not depend on the stack.
 #![allow(unsafe_code)]
 
-use super::bytecode::{At, Bytecode, Step};
+use super::bytecode::{At, Bytecode, Other, Step};
 use super::jit::Tiers;
 use super::{Run, Stopped};
 use crate::ir::arithmetic::checked;
@@ -167,7 +167,8 @@ impl Interpreter<'_, '_, '_> {
                     self.stack.truncate(self.stack.len() - code.frame_slots());
                     at = caller;
                     let code = &bytecode[at.function as usize];
-                    if let Step::Call(_, transfer) = code.steps[at.step as usize - 1] {
+                    if let Step::Other(Other::Call(_, transfer)) = code.steps[at.step as usize - 1]
+                    {
                         self.frame(code)
                             .scatter(&code.transfers[transfer as usize].results, &self.values);
                     }
@@ -223,20 +224,7 @@ impl Interpreter<'_, '_, '_> {
                 Step::Copy(to, a) => frame.set(to, frame.get(a)),
                 Step::Add(to, a, b) => frame.set(to, frame.get(a).wrapping_add(frame.get(b))),
                 Step::Subtract(to, a, b) => frame.set(to, frame.get(a).wrapping_sub(frame.get(b))),
-                Step::And(to, a, b) => frame.set(to, frame.get(a) & frame.get(b)),
-                Step::Binary(operation, to, a, b) => {
-                    frame.set(to, operation.apply(frame.get(a), frame.get(b)))
-                }
-                Step::Unary(operation, to, a) => frame.set(to, operation.apply(frame.get(a))),
                 Step::CheckedAdd(to, a, b) => arithmetic!(to, a, b, Slot::checked_add),
-                Step::CheckedSubtract(to, a, b) => arithmetic!(to, a, b, Slot::checked_sub),
-                Step::CheckedMultiply(to, a, b) => arithmetic!(to, a, b, Slot::checked_mul),
-                Step::Checked(operator, to, a, b) => {
-                    arithmetic!(to, a, b, |a, b| checked(operator, a, b))
-                }
-                Step::Compare(test, to, a, b) => {
-                    frame.set(to, test.holds(frame.get(a), frame.get(b)).into())
-                }
                 Step::Select(to, condition, yes, no) => {
                     frame.set(to, frame.get(if frame.get(condition) != 0 { yes } else { no }))
                 }
@@ -244,14 +232,6 @@ impl Interpreter<'_, '_, '_> {
                     to,
                     frame.get(row).wrapping_mul(frame.get(width)).wrapping_add(frame.get(column)),
                 ),
-
-                Step::Len(to, a) => frame.set(to, frame.handle(a).len() as Slot),
-                Step::Height(to, a) => frame.set(to, frame.handle(a).height() as Slot),
-                Step::Width(to, a) => frame.set(to, frame.handle(a).width() as Slot),
-                Step::IsShared(to, a) => frame.set(to, frame.handle(a).is_shared().into()),
-                Step::RingPlace(to, a, index) => {
-                    frame.set(to, frame.handle(a).wrapped_ring_place(frame.get(index)))
-                }
                 Step::Load(to, a, index) => {
                     frame.set(to, *frame.handle(a).slot(frame.get(index), 1, 0))
                 }
@@ -260,53 +240,12 @@ impl Interpreter<'_, '_, '_> {
                 }
                 Step::LoadPart(to, a, index, stride, offset) => frame
                     .set(to, *frame.handle(a).slot(frame.get(index), stride.into(), offset.into())),
-                Step::StorePart(a, index, value, stride, offset) => {
-                    *frame.handle(a).slot(frame.get(index), stride.into(), offset.into()) =
-                        frame.get(value)
-                }
-                Step::GetGlobal(to, slot) => frame.set(to, run.runtime.globals[slot as usize]),
-                Step::SetGlobal(slot, a) => run.runtime.globals[slot as usize] = frame.get(a),
-                Step::GetConstant(to, number) => frame.set(to, run.constants[number as usize]),
-
-                Step::NewList(to, room, len, item) => {
-                    frame.set(
-                        to,
-                        or_stop!(run.runtime.heap.new_unfilled(
-                            item,
-                            frame.get(room) as usize,
-                            frame.get(len) as usize
-                        ))
-                        .to_slot(),
-                    );
-                }
-                Step::Reshape(to, a, height, width) => {
-                    or_stop!(run.runtime.heap.shape_as_grid(
-                        frame.handle(a),
-                        frame.get(height) as usize,
-                        frame.get(width) as usize
-                    ));
-                    frame.set(to, frame.get(a));
-                }
-                Step::Retain(a) => frame.handle(a).retain(),
-                Step::Release(a) => run.runtime.heap.release(frame.handle(a)),
                 Step::Unshare(to, a) => {
                     frame.set(to, or_stop!(run.runtime.heap.unshare(frame.handle(a))).to_slot())
                 }
-                Step::Append(to, a) => {
-                    frame.set(to, or_stop!(run.runtime.heap.append(frame.handle(a))) as Slot)
-                }
-                Step::Shorten(a, len) => frame.handle(a).shorten(frame.get(len) as usize),
-                Step::DropFirst(a, stride) => frame.handle(a).drop_first(1, stride as usize),
-                Step::TurnTo(a, place) => frame.handle(a).turn_to(frame.get(place) as usize),
-
-                Step::Jump(target) => next = first.wrapping_add(target as usize),
                 Step::IfEqual(a, b, target) => jump_if!(frame.get(a) == frame.get(b), target),
                 Step::IfNotEqual(a, b, target) => jump_if!(frame.get(a) != frame.get(b), target),
-                Step::IfLess(a, b, target) => jump_if!(frame.get(a) < frame.get(b), target),
                 Step::IfLessOrEqual(a, b, target) => jump_if!(frame.get(a) <= frame.get(b), target),
-                Step::IfBelow(a, b, target) => {
-                    jump_if!((frame.get(a) as u64) < frame.get(b) as u64, target)
-                }
                 Step::IfNotBelow(a, b, target) => {
                     jump_if!(frame.get(a) as u64 >= frame.get(b) as u64, target)
                 }
@@ -319,24 +258,87 @@ impl Interpreter<'_, '_, '_> {
                     }
                     next = first.wrapping_add(target as usize);
                 }
+                Step::Other(ref other) => match *other {
+                    Other::And(to, a, b) => frame.set(to, frame.get(a) & frame.get(b)),
+                    Other::Binary(operation, to, a, b) => {
+                        frame.set(to, operation.apply(frame.get(a), frame.get(b)))
+                    }
+                    Other::Unary(operation, to, a) => frame.set(to, operation.apply(frame.get(a))),
+                    Other::CheckedSubtract(to, a, b) => arithmetic!(to, a, b, Slot::checked_sub),
+                    Other::CheckedMultiply(to, a, b) => arithmetic!(to, a, b, Slot::checked_mul),
+                    Other::Checked(operator, to, a, b) => {
+                        arithmetic!(to, a, b, |a, b| checked(operator, a, b))
+                    }
+                    Other::Compare(test, to, a, b) => {
+                        frame.set(to, test.holds(frame.get(a), frame.get(b)).into())
+                    }
+                    Other::Len(to, a) => frame.set(to, frame.handle(a).len() as Slot),
+                    Other::Height(to, a) => frame.set(to, frame.handle(a).height() as Slot),
+                    Other::Width(to, a) => frame.set(to, frame.handle(a).width() as Slot),
+                    Other::IsShared(to, a) => frame.set(to, frame.handle(a).is_shared().into()),
+                    Other::RingPlace(to, a, index) => {
+                        frame.set(to, frame.handle(a).wrapped_ring_place(frame.get(index)))
+                    }
+                    Other::StorePart(a, index, value, stride, offset) => {
+                        *frame.handle(a).slot(frame.get(index), stride.into(), offset.into()) =
+                            frame.get(value)
+                    }
+                    Other::GetGlobal(to, slot) => frame.set(to, run.runtime.globals[slot as usize]),
+                    Other::SetGlobal(slot, a) => run.runtime.globals[slot as usize] = frame.get(a),
+                    Other::GetConstant(to, number) => frame.set(to, run.constants[number as usize]),
 
-                Step::Native(number, transfer) => {
-                    let transfer = &code.transfers[transfer as usize];
-                    frame.gather(&transfer.arguments, &mut self.values);
-                    self.results.resize(transfer.results.len(), 0);
-                    or_stop!(run.runtime.call(
-                        &run.program.natives[number as usize],
-                        &self.values,
-                        &mut self.results
-                    ));
-                    frame.scatter(&transfer.results, &self.results);
-                }
-                Step::Call(callee, transfer) => break Event::Call(callee, transfer),
-                Step::Return(transfer) => break Event::Return(transfer),
-                Step::Fail(transfer) => {
-                    frame.gather(&code.transfers[transfer as usize].arguments, &mut self.values);
-                    break Event::Stop(None);
-                }
+                    Other::NewList(to, room, len, item) => {
+                        frame.set(
+                            to,
+                            or_stop!(run.runtime.heap.new_unfilled(
+                                item,
+                                frame.get(room) as usize,
+                                frame.get(len) as usize
+                            ))
+                            .to_slot(),
+                        );
+                    }
+                    Other::Reshape(to, a, height, width) => {
+                        or_stop!(run.runtime.heap.shape_as_grid(
+                            frame.handle(a),
+                            frame.get(height) as usize,
+                            frame.get(width) as usize
+                        ));
+                        frame.set(to, frame.get(a));
+                    }
+                    Other::Retain(a) => frame.handle(a).retain(),
+                    Other::Release(a) => run.runtime.heap.release(frame.handle(a)),
+                    Other::Append(to, a) => {
+                        frame.set(to, or_stop!(run.runtime.heap.append(frame.handle(a))) as Slot)
+                    }
+                    Other::Shorten(a, len) => frame.handle(a).shorten(frame.get(len) as usize),
+                    Other::DropFirst(a, stride) => frame.handle(a).drop_first(1, stride as usize),
+                    Other::TurnTo(a, place) => frame.handle(a).turn_to(frame.get(place) as usize),
+
+                    Other::Jump(target) => next = first.wrapping_add(target as usize),
+                    Other::IfLess(a, b, target) => jump_if!(frame.get(a) < frame.get(b), target),
+                    Other::IfBelow(a, b, target) => {
+                        jump_if!((frame.get(a) as u64) < frame.get(b) as u64, target)
+                    }
+                    Other::Native(number, transfer) => {
+                        let transfer = &code.transfers[transfer as usize];
+                        frame.gather(&transfer.arguments, &mut self.values);
+                        self.results.resize(transfer.results.len(), 0);
+                        or_stop!(run.runtime.call(
+                            &run.program.natives[number as usize],
+                            &self.values,
+                            &mut self.results
+                        ));
+                        frame.scatter(&transfer.results, &self.results);
+                    }
+                    Other::Call(callee, transfer) => break Event::Call(callee, transfer),
+                    Other::Return(transfer) => break Event::Return(transfer),
+                    Other::Fail(transfer) => {
+                        frame
+                            .gather(&code.transfers[transfer as usize].arguments, &mut self.values);
+                        break Event::Stop(None);
+                    }
+                },
             }
         };
         *resume = ((next.addr() - first.addr()) / size_of::<Step>()) as u32;
