@@ -8,6 +8,7 @@ use super::code::operands;
 use super::expressions::Destination;
 use super::frames::{Binding, Frame};
 use super::ownership::{Target, Threats, Value};
+use super::places::{Index, Step};
 use super::sequences::{Need, Sequence, Setting};
 use crate::check::tree::{CallId, Expr, ExprKind, FunctionId, Style, VariableId};
 use crate::check::types::{Container, Type};
@@ -255,7 +256,7 @@ impl<'a> Lowerer<'a> {
         let results = self.registers_for(result);
         let on_missing =
             if definition.starts_empty() { OnMissing::StartEmpty } else { OnMissing::Fail };
-        self.change(&path, on_missing, miss, &mut |this, location| {
+        let mut apply = |this: &mut Self, location: &Location| {
             this.apply_verb(
                 location,
                 receiver.ty,
@@ -265,7 +266,41 @@ impl<'a> Lowerer<'a> {
                 miss,
                 span,
             );
-        });
+        };
+        match (path.steps.split_last(), &bindings[..]) {
+            (
+                Some((Step { index: Index::Selection(selector), .. }, outer)),
+                [Binding::Value(degrees)],
+            ) if definition.name == "rotate" && self.is(receiver.ty, Container::Grid) => {
+                let base = self.type_at(path.root, outer);
+                self.change_along(
+                    path.root,
+                    outer,
+                    OnMissing::Fail,
+                    miss,
+                    &mut |this, location| {
+                        let done = this.code.label();
+                        this.try_turning_square(
+                            (location, base),
+                            selector,
+                            degrees.slot(),
+                            done,
+                            receiver.span,
+                        );
+                        this.change_selection(
+                            location,
+                            base,
+                            selector,
+                            receiver.ty,
+                            miss,
+                            &mut apply,
+                        );
+                        this.code.place(done);
+                    },
+                );
+            }
+            _ => self.change(&path, on_missing, miss, &mut apply),
+        }
         let result = self.temporary(operands(&results), result);
         self.send(result, destination);
     }

@@ -16,6 +16,7 @@ mod primitives;
 mod rings;
 mod selections;
 mod sequences;
+mod squares;
 mod statements;
 mod trace;
 mod unrolling;

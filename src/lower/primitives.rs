@@ -6,6 +6,7 @@ use super::expressions::joined;
 use super::frames::Binding;
 use super::ownership::{Target, Value};
 use super::sequences::{Sequence, Setting};
+use super::squares::Square;
 use crate::check::tree::{CallId, Expr};
 use crate::check::types::{Container, Kind, Type};
 use crate::ir::site::Problem;
@@ -252,6 +253,11 @@ impl<'a> Lowerer<'a> {
                     "_turn_to" => {
                         self.code.emit(Op::TurnTo, &[], &all);
                         self.code.changed(receiver, true);
+                    }
+                    "_turn_square" => {
+                        let (cells, side) =
+                            (Value::borrowed([all[0]], ty), self.code.size(Size::Width, all[0]));
+                        self.turn_square(&Square { cells, corner: ZERO, side }, all[1], span);
                     }
                     "_write" => self.write_text(receiver, &values[0], span),
                     _ => debug_assert_eq!(name, "_unshare"),

@@ -123,6 +123,19 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// For rows and columns that are both plain ranges: the start, the end and the grid's size.
+    pub(super) fn two_ranges(
+        &mut self,
+        base: &Value,
+        selector: &Selector<'a>,
+    ) -> Option<[(Operand, Operand, Operand); 2]> {
+        let mut range = |number| {
+            let (keys, size, _) = self.axis(base, selector, number);
+            if let Sequence::Range(start, end) = *keys { Some((start, end, size)) } else { None }
+        };
+        if selector.axes.len() == 2 { Some([range(0)?, range(1)?]) } else { None }
+    }
+
     /// Whether the indexes are checked before the walk, and not one by one.
     fn is_checked_first(&self, base: &Value, selector: &Selector<'a>) -> bool {
         let is_range = |axis: &Axis| match axis {
