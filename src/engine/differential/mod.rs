@@ -116,7 +116,11 @@ enum Verdict {
 }
 
 fn compare(sample: &Sample, heat: u32) -> Result<Verdict, Verdict> {
-    let subject = Subject::new(&sample.plain()).map_err(Verdict::Rejected)?;
+    let refused = |error: String| match error.starts_with("sim::limit::type") {
+        true => Verdict::TooLarge,
+        false => Verdict::Rejected(error),
+    };
+    let subject = Subject::new(&sample.plain()).map_err(refused)?;
     let expected = subject.interpret(subject.as_written(), TIGHT);
     if ["sim::limit", "sim::io::write"].iter().any(|code| expected.error.starts_with(code)) {
         return Ok(Verdict::TooLarge);
