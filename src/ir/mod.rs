@@ -226,6 +226,11 @@ impl Op {
 }
 
 impl Function {
+    pub fn new_register(&mut self) -> Reg {
+        self.registers += 1;
+        self.registers - 1
+    }
+
     /// How many jumps and branches lead to each label.
     pub fn jump_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.labels as usize];

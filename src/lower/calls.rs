@@ -8,7 +8,6 @@ use super::code::operands;
 use super::expressions::Destination;
 use super::frames::{Binding, Frame};
 use super::ownership::{Target, Threats, Value};
-use super::places::{Index, Step};
 use super::sequences::{Need, Sequence, Setting};
 use crate::check::tree::{CallId, Expr, ExprKind, FunctionId, Style, VariableId};
 use crate::check::types::{Container, Type};
@@ -267,37 +266,11 @@ impl<'a> Lowerer<'a> {
                 span,
             );
         };
-        match (path.steps.split_last(), &bindings[..]) {
-            (
-                Some((Step { index: Index::Selection(selector), .. }, outer)),
-                [Binding::Value(degrees)],
-            ) if definition.name == "rotate" && self.is(receiver.ty, Container::Grid) => {
-                let base = self.type_at(path.root, outer);
-                self.change_along(
-                    path.root,
-                    outer,
-                    OnMissing::Fail,
-                    miss,
-                    &mut |this, location| {
-                        let done = this.code.label();
-                        this.try_turning_square(
-                            (location, base),
-                            selector,
-                            degrees.slot(),
-                            done,
-                            receiver.span,
-                        );
-                        this.change_selection(
-                            location,
-                            base,
-                            selector,
-                            receiver.ty,
-                            miss,
-                            &mut apply,
-                        );
-                        this.code.place(done);
-                    },
-                );
+        match &bindings[..] {
+            [Binding::Value(degrees)]
+                if definition.name == "rotate" && self.is(receiver.ty, Container::Grid) =>
+            {
+                self.rotate_grid(&path, degrees.slot(), miss, &mut apply)
             }
             _ => self.change(&path, on_missing, miss, &mut apply),
         }

@@ -23,14 +23,8 @@ pub(super) fn common_length(program: &Program, main: &Expr) -> Option<i64> {
     let mut primitives = program.calls.iter().filter(|call| call.definition.is_primitive());
     let is_fixed = primitives.all(|call| {
         let may_resize = call.definition.is_verb() && !KEEP_LENGTH.contains(&call.definition.name);
-        let result = call.types.last();
-        !call
-            .types
-            .first()
-            .filter(|_| may_resize)
-            .into_iter()
-            .chain(result)
-            .any(|&ty| has_ring(program, ty))
+        let is_ring = |ty: Option<&Type>| ty.is_some_and(|&ty| has_ring(program, ty));
+        !(is_ring(call.types.last()) || may_resize && is_ring(call.types.first()))
     });
     is_fixed.then_some(length)
 }

@@ -1,9 +1,10 @@
 //! Quarter turns of a square of cells in place, which need no copy and change no count.
 
 use super::Lowerer;
-use super::changes::Location;
+use super::changes::{Change, Location, OnMissing};
 use super::code::{ONE, ZERO};
-use super::ownership::Value;
+use super::ownership::{Target, Value};
+use super::places::{Index, Path, Step};
 use super::selections::Selector;
 use crate::check::types::Type;
 use crate::ir::{Binary, Label, Op, Operand, Size, Test};
@@ -17,9 +18,31 @@ pub(super) struct Square {
 }
 
 impl<'a> Lowerer<'a> {
+    /// Lowers `rotate` on the grid that a path leads to, with a short cut where it is a selection.
+    pub(super) fn rotate_grid(
+        &mut self,
+        path: &Path<'a>,
+        degrees: Operand,
+        miss: Option<Target>,
+        rotate: Change<'a, '_>,
+    ) {
+        let Some((Step { index: Index::Selection(selector), ty, span }, outer)) =
+            path.steps.split_last()
+        else {
+            return self.change(path, OnMissing::Fail, miss, rotate);
+        };
+        let base = self.type_at(path.root, outer);
+        self.change_along(path.root, outer, OnMissing::Fail, miss, &mut |this, location| {
+            let done = this.code.label();
+            this.try_turning_square((location, base), selector, degrees, done, *span);
+            this.change_selection(location, base, selector, *ty, miss, rotate);
+            this.code.place(done);
+        });
+    }
+
     /// Does `g[rows, columns].rotate(degrees)` and jumps to `done`, if two ranges select a square
     /// within the grid and the turn is a quarter. Anything else falls through.
-    pub(super) fn try_turning_square(
+    fn try_turning_square(
         &mut self,
         (location, ty): (&Location, Type),
         selector: &Selector<'a>,

@@ -12,8 +12,7 @@ pub(super) fn note_counters(function: &mut Function) {
     for (at, inst) in input.iter().enumerate() {
         if inst.op == Op::LoopStart {
             for (counter, trend) in counters(&input[at..partners[at]], &is_assigned) {
-                let start = function.registers;
-                function.registers += 1;
+                let start = function.new_register();
                 function.code.push(Inst::new(Op::Copy, &[start], &[counter.into()]));
                 notes.push(Inst::new(Op::Assume(trend), &[], &[counter.into(), start.into()]));
             }

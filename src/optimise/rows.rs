@@ -21,8 +21,7 @@ pub(super) fn split_cells(function: &mut Function) {
             Op::Cell if innermost.is_some() => {
                 let mut factors = inst.args[..2].iter().filter_map(|arg| arg.reg());
                 if factors.all(|reg| assigned_in[reg as usize] != innermost) {
-                    let start = function.registers;
-                    function.registers += 1;
+                    let start = function.new_register();
                     function.code.extend([
                         Inst::new(Op::Binary(Binary::Multiply), &[start], &inst.args[..2]),
                         Inst::new(

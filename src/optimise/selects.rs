@@ -22,8 +22,7 @@ pub(super) fn choose_without_branches(function: &mut Function) {
             function.code.push(inst.clone());
             continue;
         };
-        let holds = function.registers;
-        function.registers += 1;
+        let holds = function.new_register();
         function.code.push(Inst::new(Op::Compare(test), &[holds], &inst.args));
         function.code.push(Inst::new(Op::Select, &[target], &[holds.into(), taken, not_taken]));
         rest = &after[length..];
