@@ -3,16 +3,16 @@
 use std::fmt;
 use std::io::{Read, Write};
 
-use crate::compile::{Analysis, analyse, with_deep_stack};
-use crate::diagnostic::Diagnostic;
-use crate::engine::{Engine, Machine};
-use crate::runtime::choices::Choices;
-use crate::runtime::input::Input;
-use crate::runtime::interrupt::Interrupt;
-use crate::runtime::output::Output;
-use crate::runtime::{DEFAULT_MEMORY_MIB, Runtime};
-use crate::source::Sources;
-use crate::{lower, syntax};
+use sim_compiler::{Analysis, analyse, lower};
+use sim_source::Sources;
+use sim_source::diagnostic::Diagnostic;
+use sim_syntax as syntax;
+use sim_vm::Setup;
+use sim_vm::engine::{Engine, Machine};
+use sim_vm::input::Input;
+use sim_vm::output::Output;
+
+use crate::stack::with_deep_stack;
 
 /// How a check or a run went. It displays as its errors and warnings, without colour.
 #[derive(Clone, Debug, Default)]
@@ -63,21 +63,11 @@ pub fn run(name: &str, source: &str, input: impl Read, output: impl Write) -> Re
     let (mut report, mut sources) = (Report::default(), Sources::default());
     with_deep_stack(|| {
         let Some(analysis) = report.analyse(&mut sources, name, source) else { return };
-        let (input, output) = (
-            Input::from_reader("input".to_owned(), Box::new(input), false),
-            Output::new(Box::new(output)),
-        );
-        let mut runtime = Runtime::new(
-            input,
-            output,
-            Choices::seeded(0),
-            DEFAULT_MEMORY_MIB,
-            Interrupt::default(),
-        );
-        let outcome = Machine::new(analysis.to_ir(lower::Options::default()), Engine::Auto)
-            .run_to_end(&mut runtime);
-        report.add(&runtime.input.take_warnings(), &sources);
-        if let Err(failure) = outcome
+        let input = Input::from_reader("input".to_owned(), Box::new(input), false);
+        let mut machine = Machine::new(analysis.to_ir(lower::Options::default()), Engine::Auto);
+        let finished = machine.run(Setup::new(input, Output::new(Box::new(output))));
+        report.add(&finished.warnings, &sources);
+        if let Err(failure) = finished.outcome
             && failure.cause.exit_code() != 0
         {
             report.exit_code = failure.cause.exit_code();

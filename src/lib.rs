@@ -11,31 +11,11 @@
 
 #![deny(clippy::unwrap_used)]
 
-mod bundled;
-mod check;
 mod cli;
-mod compile;
-mod diagnostic;
-mod draw;
 mod embedding;
-mod engine;
-#[cfg(any(test, fuzzing))]
-#[doc(hidden)]
-pub mod fuzzing;
-mod habits;
-mod ir;
 mod judge;
-mod library;
-mod lower;
-mod optimise;
-mod repl;
-mod runtime;
-mod shell;
-mod source;
+mod stack;
 mod stress;
-mod syntax;
-mod text;
-mod trace;
 
 #[doc(hidden)]
 pub use self::cli::main as command_line;

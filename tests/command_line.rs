@@ -168,7 +168,8 @@ fn the_median_program_has_at_most_210_tokens() {
 
 #[test]
 fn doc_knows_every_public_built_in() {
-    let library: String = files_under("src/library", "sim").into_iter().map(read).collect();
+    let library: String =
+        files_under("src/compiler/library", "sim").into_iter().map(read).collect();
     let defined = library.lines().filter_map(|line| line.strip_prefix("fn ")?.split('(').next());
     let mut names: Vec<_> = defined.filter(|name| !name.starts_with('_')).collect();
     names.extend(["print", "show", "exit", "found", "rotated", "dirs4"]);

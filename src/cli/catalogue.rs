@@ -1,9 +1,10 @@
 //! `sim list` and `sim source`.
 
+use sim_programs::{self as bundled, Bundled};
+use sim_source::diagnostic::Diagnostic;
+
 use super::console::{Console, Exit};
 use super::program::bundled_help;
-use crate::bundled::{self, Bundled};
-use crate::diagnostic::Diagnostic;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

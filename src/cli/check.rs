@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use sim_source::Sources;
+
 use super::console::{Console, Exit};
 use super::program::ProgramText;
-use crate::source::Sources;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

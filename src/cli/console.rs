@@ -5,13 +5,12 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::ColorChoice;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-
-use crate::bundled::Bundled;
-use crate::diagnostic::Diagnostic;
-use crate::draw;
-use crate::engine::Failure;
-use crate::runtime::Fault;
-use crate::source::Sources;
+use sim_programs::Bundled;
+use sim_source::Sources;
+use sim_source::diagnostic::Diagnostic;
+use sim_tools::draw;
+use sim_vm::Fault;
+use sim_vm::engine::Failure;
 
 /// The code to end with, once the reason has been reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! `sim doc`.
 
+use sim_compiler::library::manual;
+
 use super::console::{Console, Exit};
-use crate::library::manual;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

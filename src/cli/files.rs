@@ -3,10 +3,10 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use sim_source::diagnostic::Diagnostic;
 use tempfile::NamedTempFile;
 
 use super::program::reason;
-use crate::diagnostic::Diagnostic;
 
 pub(super) fn file_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use sim_source::Sources;
+use sim_source::diagnostic::{Diagnostic, Severity};
+use sim_vm::choices::Scale;
+
 use super::console::{Console, Exit};
 use super::judging::{is_stopped, runner};
 use super::options::RunOptions;
 use super::program::ProgramText;
-use crate::diagnostic::{Diagnostic, Severity};
 use crate::judge::shown_text;
-use crate::runtime::choices::Scale;
-use crate::source::Sources;
 use crate::stress::{Lab, Setback};
 
 #[derive(clap::Args)]

@@ -5,8 +5,9 @@ use std::sync::{OnceLock, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use sim_vm::interrupt::{Interrupt, Reason};
+
 use super::console::Exit;
-use crate::runtime::interrupt::{Interrupt, Reason};
 
 /// How long a run has to notice Ctrl-C, so that a key held down does not cost a REPL its state.
 const GRACE: Duration = Duration::from_secs(1);

@@ -5,15 +5,15 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
+use sim_compiler::{Analysis, lower};
+use sim_source::diagnostic::Diagnostic;
+use sim_vm::engine::Machine;
+
 use super::console::{Console, Exit};
 use super::interrupts::ctrl_c;
 use super::options::RunOptions;
 use super::program::reason;
-use crate::compile::Analysis;
-use crate::diagnostic::Diagnostic;
-use crate::engine::Machine;
 use crate::judge::{self, Runner, Solution};
-use crate::lower;
 
 /// Whether Ctrl-C was pressed, or sim was told to end in some other way.
 pub(super) fn is_stopped() -> bool {
@@ -29,7 +29,7 @@ pub(super) fn runner(
     options: &RunOptions,
     time_limit: Option<Duration>,
 ) -> Runner {
-    let machine = Machine::new(analysis.to_ir(lower::Options::default()), options.engine);
+    let machine = Machine::new(analysis.to_ir(lower::Options::default()), options.engine());
     Runner { machine, memory_mib: options.max_memory, time_limit }
 }
 

@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::{Console, Exit};
-use crate::compile::with_deep_stack;
+use crate::stack::with_deep_stack;
 
 /// A small language for grid, ring and dice simulation puzzles
 #[derive(Parser)]

@@ -2,8 +2,13 @@
 
 use std::time::Duration;
 
-use crate::engine::Engine;
-use crate::runtime::DEFAULT_MEMORY_MIB;
+use sim_vm::choices::Choices;
+use sim_vm::engine::Engine;
+use sim_vm::input::Input;
+use sim_vm::output::Output;
+use sim_vm::{DEFAULT_MEMORY_MIB, Setup};
+
+use super::interrupts::ctrl_c;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(super) struct RunOptions {
@@ -18,7 +23,38 @@ pub(super) struct RunOptions {
     pub max_memory: u64,
     /// How to run the program
     #[arg(long, value_enum, default_value_t)]
-    pub engine: Engine,
+    engine: EngineName,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+enum EngineName {
+    /// Interpret, and compile what gets hot
+    #[default]
+    Auto,
+    /// Only interpret
+    Interpreter,
+    /// Compile everything first
+    Native,
+}
+
+impl RunOptions {
+    pub fn engine(&self) -> Engine {
+        match self.engine {
+            EngineName::Auto => Engine::Auto,
+            EngineName::Interpreter => Engine::Interpreter,
+            EngineName::Native => Engine::Native,
+        }
+    }
+
+    /// A run with these options, which stops at Ctrl-C.
+    pub fn setup<'io>(&self, input: Input<'io>, output: Output<'io>) -> Setup<'io> {
+        Setup {
+            choices: Choices::seeded(self.seed),
+            memory_mib: self.max_memory,
+            interrupt: ctrl_c(),
+            ..Setup::new(input, output)
+        }
+    }
 }
 
 /// Adding more than this to a clock could overflow, and nobody would see the difference.

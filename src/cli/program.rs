@@ -4,14 +4,15 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use sim_compiler::{Analysis, analyse};
+use sim_programs::{self as bundled, Bundled};
+use sim_source::Sources;
+use sim_source::diagnostic::{Diagnostic, suggest};
+use sim_syntax as syntax;
+use sim_vm::input::Input;
+
 use super::console::{Console, Exit};
 use super::interrupts::PatientStdin;
-use crate::bundled::{self, Bundled};
-use crate::compile::{Analysis, analyse};
-use crate::diagnostic::{Diagnostic, suggest};
-use crate::runtime::input::Input;
-use crate::source::Sources;
-use crate::syntax;
 
 /// A program's text, from a file or from the binary. It can go to other threads, which each
 /// compile their own.

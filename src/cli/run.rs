@@ -3,17 +3,16 @@
 use std::io;
 use std::path::PathBuf;
 
+use sim_compiler::lower;
+use sim_source::Sources;
+use sim_tools::draw;
+use sim_vm::engine::Machine;
+use sim_vm::output::Output;
+
 use super::console::{Console, Exit};
-use super::interrupts::{Deadline, PatientStdout, ctrl_c};
+use super::interrupts::{Deadline, PatientStdout};
 use super::options::RunOptions;
 use super::program::{InputOptions, ProgramText};
-use crate::engine::Machine;
-use crate::runtime::Runtime;
-use crate::runtime::choices::Choices;
-use crate::runtime::input::Input;
-use crate::runtime::output::Output;
-use crate::source::Sources;
-use crate::{draw, lower};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -36,28 +35,18 @@ pub(super) fn run(arguments: &Arguments, console: Console) -> Result<(), Exit> {
             .enumerate()
             .for_each(|(number, function)| console.tell(&format!("function {number}\n{function}")));
     }
-    let mut runtime = standard_runtime(input, &arguments.options, console);
-    let deadline = Deadline::start(&runtime.heap.interrupt, arguments.options.time_limit);
-    let outcome = Machine::new(program, arguments.options.engine).run_to_end(&mut runtime);
-    drop(deadline);
-    console.report(&runtime.input.take_warnings(), &sources);
-    outcome.map(drop).map_err(|failure| console.failure(&failure, &sources))
-}
-
-/// A runtime that prints to standard output, draws on standard error, and stops at Ctrl-C.
-pub(super) fn standard_runtime(
-    input: Input<'static>,
-    options: &RunOptions,
-    console: Console,
-) -> Runtime<'static> {
+    let options = &arguments.options;
     let output = match options.time_limit {
         Some(_) => Output::new(Box::new(PatientStdout)),
         None => Output::new(Box::new(io::stdout())),
     };
-    let mut runtime =
-        Runtime::new(input, output, Choices::seeded(options.seed), options.max_memory, ctrl_c());
-    runtime.screen = Some(Box::new(move |values| {
+    let mut setup = options.setup(input, output);
+    setup.screen = Some(Box::new(move |values| {
         console.tell(&draw::draw(values, &console.drawing(&io::stderr())))
     }));
-    runtime
+    let deadline = Deadline::start(&setup.interrupt, options.time_limit);
+    let finished = Machine::new(program, options.engine()).run(setup);
+    drop(deadline);
+    console.report(&finished.warnings, &sources);
+    finished.outcome.map_err(|failure| console.failure(&failure, &sources))
 }

@@ -7,6 +7,10 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use sim_source::diagnostic::{Diagnostic, counted};
+use sim_tools::shell::shell_word;
+use sim_vm::DEFAULT_MEMORY_MIB;
+use sim_vm::engine::Cause;
 
 use super::console::{Console, Exit};
 use super::files::{cannot_write, file_beside, is_among, write_whole};
@@ -14,11 +18,7 @@ use super::generate::{self, Programs};
 use super::judging::{cannot_start, is_stopped, solution, time_limit};
 use super::options::RunOptions;
 use super::program::reason;
-use crate::diagnostic::{Diagnostic, counted};
-use crate::engine::Cause;
 use crate::judge::shown_text;
-use crate::runtime::DEFAULT_MEMORY_MIB;
-use crate::shell::shell_word;
 use crate::stress::{Finding, Halt, Problem, Progress, Setback, Stress};
 
 const SEARCHING: &str = "{bar:30} {pos} of {len} inputs agree";

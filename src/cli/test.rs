@@ -5,18 +5,17 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use sim_source::diagnostic::Diagnostic;
+use sim_source::{Sources, text};
+use sim_vm::choices::Choices;
+use sim_vm::engine::Cause;
 use unicode_width::UnicodeWidthStr;
 
 use super::console::{Console, Exit};
 use super::judging::{cannot_start, is_stopped, runner, solution, time_limit};
 use super::options::RunOptions;
 use super::program::{ProgramText, cannot_open, file_input};
-use crate::diagnostic::Diagnostic;
-use crate::engine::Cause;
 use crate::judge::{self, Attempt, Ending, Failure, Runner, Solution, Strictness};
-use crate::runtime::choices::Choices;
-use crate::source::Sources;
-use crate::text;
 
 const ANSWER_EXTENSIONS: [&str; 2] = ["out", "ans"];
 

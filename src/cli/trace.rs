@@ -5,20 +5,21 @@ use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use sim_compiler::{instrument, lower};
+use sim_ir::trace::Plan;
+use sim_source::Sources;
+use sim_source::diagnostic::Diagnostic;
+use sim_tools::trace::{Recorder, Transcript, Window, write_page};
+use sim_vm::Setup;
+use sim_vm::engine::{Cause, Failure, Machine};
+use sim_vm::input::Input;
+use sim_vm::output::Output;
+
 use super::console::{Console, Exit};
 use super::files::{cannot_write, file_beside, is_among, write_whole};
-use super::interrupts::{Deadline, ctrl_c};
+use super::interrupts::Deadline;
 use super::options::RunOptions;
 use super::program::{InputOptions, ProgramText, cannot_open};
-use crate::diagnostic::Diagnostic;
-use crate::engine::{Cause, Failure, Machine};
-use crate::lower;
-use crate::runtime::Runtime;
-use crate::runtime::choices::Choices;
-use crate::runtime::input::Input;
-use crate::runtime::output::Output;
-use crate::source::Sources;
-use crate::trace::{Plan, Recorder, Transcript, Window, write_page};
 
 /// A longer input is not kept for a second run.
 const MAX_KEPT_INPUT_BYTES: usize = 64 << 20;
@@ -66,7 +67,7 @@ pub(super) fn trace(arguments: &Arguments, console: Console) -> Result<(), Exit>
     let mut analysis = text.analyse_aloud(&mut sources, console)?;
     let source = analysis.checked.main.span.source;
     let plan =
-        lower::add_hooks(&mut analysis.checker.program, &mut analysis.checked.main, &sources)
+        instrument::add_hooks(&mut analysis.checker.program, &mut analysis.checked.main, &sources)
             .map_err(|error| console.refuse(Exit::NOT_RUN, error))?;
     let path = page_path(&arguments.output, [&arguments.program, Path::new(&input_name)])
         .map_err(|error| console.refuse(Exit::USAGE, cannot_open(&arguments.output, &error)))?;
@@ -74,7 +75,7 @@ pub(super) fn trace(arguments: &Arguments, console: Console) -> Result<(), Exit>
     let options = arguments.options;
     let program = analysis.to_ir(lower::Options { trace: true, ..lower::Options::default() });
     let mut tracer = Tracer {
-        machine: Machine::new(program, options.engine),
+        machine: Machine::new(program, options.engine()),
         plan,
         sources: &sources,
         options,
@@ -126,27 +127,23 @@ impl Tracer<'_> {
     ) -> Recorded {
         let (options, console, transcript) = (self.options, self.console, Transcript::default());
         let output = Output::new(Box::new(transcript.tap(printed)));
-        let mut runtime = Runtime::new(
-            input,
-            output,
-            Choices::seeded(options.seed),
-            options.max_memory,
-            ctrl_c(),
-        );
+
         let mut recorder = Recorder::new(self.plan.clone(), window, transcript);
         recorder.on_long_run = Some(Box::new(move || {
             console.tell("the run goes on past the steps that are kept; Ctrl-C stops it and writes the page\n");
         }));
-        runtime.recorder = Some(Box::new(recorder));
-        let deadline = Deadline::start(&runtime.heap.interrupt, options.time_limit);
-        let failure = self.machine.run_to_end(&mut runtime).err();
+        let setup = Setup { tracer: Some(&mut recorder), ..options.setup(input, output) };
+        let deadline = Deadline::start(&setup.interrupt, options.time_limit);
+        let (failure, warnings) = {
+            let finished = self.machine.run(setup);
+            (finished.outcome.err(), finished.warnings)
+        };
         drop(deadline);
-        let mut recorder = *runtime.recorder.take().expect("a run keeps its recorder");
         if let Some(failure) = failure.as_ref().filter(|it| it.cause != Cause::ClosedOutput) {
             recorder
                 .fail_at(failure.diagnostic(self.sources).labels.first().map(|label| label.span));
         }
-        Recorded { recorder, failure, warnings: runtime.input.take_warnings() }
+        Recorded { recorder, failure, warnings }
     }
 }
 

@@ -1,11 +1,10 @@
 //! What the IR's operations on ints compute: for the interpreter and for constant folding alike.
 
 use super::Op;
-use crate::runtime::layout::{COLUMN_STEPS, ROW_STEPS, Slot};
-use crate::syntax::ast::{BinaryOp, Comparison};
+use crate::layout::{COLUMN_STEPS, ROW_STEPS, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Unary {
+pub enum Unary {
     RowStep,
     ColumnStep,
     Popcount,
@@ -27,7 +26,7 @@ impl Unary {
 
 /// These wrap and never fail. A divisor is positive, and a shift count from 0 to 63.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Binary {
+pub enum Binary {
     Add,
     Subtract,
     Multiply,
@@ -82,34 +81,59 @@ impl Binary {
     }
 }
 
+/// The language's operators that can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+}
+
+impl Operator {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+            Self::Power => "**",
+            Self::ShiftLeft => "<<",
+            Self::ShiftRight => ">>",
+        }
+    }
+}
+
 /// The language's operators on ints; nothing where the program must stop.
 #[inline]
-pub(crate) fn checked(operator: BinaryOp, a: Slot, b: Slot) -> Option<Slot> {
+pub fn checked(operator: Operator, a: Slot, b: Slot) -> Option<Slot> {
     let rounds_down = |remainder: Slot| remainder != 0 && (remainder < 0) != (b < 0);
     match operator {
-        BinaryOp::Add => a.checked_add(b),
-        BinaryOp::Subtract => a.checked_sub(b),
-        BinaryOp::Multiply => a.checked_mul(b),
-        BinaryOp::Divide => {
+        Operator::Add => a.checked_add(b),
+        Operator::Subtract => a.checked_sub(b),
+        Operator::Multiply => a.checked_mul(b),
+        Operator::Divide => {
             a.checked_div(b).map(|quotient| quotient - Slot::from(rounds_down(a % b)))
         }
-        BinaryOp::Remainder => (b != 0)
+        Operator::Remainder => (b != 0)
             .then(|| a.wrapping_rem(b))
             .map(|rest| if rounds_down(rest) { rest + b } else { rest }),
         // Past 64 only -1, 0 and 1 have a power that fits, and only the parity matters.
-        BinaryOp::Power => a.checked_pow(u32::try_from(if b > 64 { 64 + b % 2 } else { b }).ok()?),
-        BinaryOp::ShiftLeft => {
+        Operator::Power => a.checked_pow(u32::try_from(if b > 64 { 64 + b % 2 } else { b }).ok()?),
+        Operator::ShiftLeft => {
             (0..64).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a)
         }
-        BinaryOp::ShiftRight => (0..64).contains(&b).then(|| a >> b),
-        BinaryOp::BitAnd => Some(a & b),
-        BinaryOp::BitOr => Some(a | b),
-        BinaryOp::BitXor => Some(a ^ b),
+        Operator::ShiftRight => (0..64).contains(&b).then(|| a >> b),
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Test {
+pub enum Test {
     Equal,
     NotEqual,
     Less,
@@ -155,21 +179,8 @@ impl Test {
     }
 }
 
-impl From<Comparison> for Test {
-    fn from(comparison: Comparison) -> Self {
-        match comparison {
-            Comparison::Equal => Self::Equal,
-            Comparison::NotEqual => Self::NotEqual,
-            Comparison::Less => Self::Less,
-            Comparison::LessOrEqual => Self::LessOrEqual,
-            Comparison::Greater => Self::Greater,
-            Comparison::GreaterOrEqual => Self::GreaterOrEqual,
-        }
-    }
-}
-
 /// The result of an operation on constants, if it has one.
-pub(crate) fn fold(op: Op, argument: impl Fn(usize) -> Option<Slot>) -> Option<Slot> {
+pub fn fold(op: Op, argument: impl Fn(usize) -> Option<Slot>) -> Option<Slot> {
     match op {
         Op::Unary(operation) => Some(operation.apply(argument(0)?)),
         Op::Binary(operation) => Some(operation.apply(argument(0)?, argument(1)?)),

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use crate::runtime::layout::LayoutId;
-use crate::source::Span;
-use crate::syntax::ast::BinaryOp;
+use sim_source::Span;
 
-pub(crate) type SiteId = u32;
+use crate::Operator;
+use crate::layout::LayoutId;
+
+pub type SiteId = u32;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Site {
+pub struct Site {
     /// Always in the program: inside a built-in, it is the call.
     pub span: Span,
     /// The calls of inlined functions that lead here, innermost first.
@@ -26,7 +27,7 @@ impl Site {
 }
 
 #[derive(Debug)]
-pub(crate) struct InlinedCall {
+pub struct InlinedCall {
     pub name: String,
     pub span: Span,
     pub outer: Option<Rc<InlinedCall>>,
@@ -34,13 +35,13 @@ pub(crate) struct InlinedCall {
 
 /// Each comes with the values that are named here.
 #[derive(Clone, Debug)]
-pub(crate) enum Problem {
+pub enum Problem {
     /// Whatever fault the runtime reports.
     Reported,
     /// The same, at a call of this function.
     Call(String),
     /// Both operands.
-    Arithmetic(BinaryOp),
+    Arithmetic(Operator),
     /// The index and the length of a "list", "str" or "ring".
     Index(&'static str),
     /// The index and the size along a grid's "row" or "column".
@@ -52,7 +53,7 @@ pub(crate) enum Problem {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Fragment {
+pub enum Fragment {
     Text(String),
     /// A value, as a program would write it.
     Hole(LayoutId),

@@ -3,13 +3,13 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::diagnostic::Diagnostic;
-use crate::engine::{self, Machine};
-use crate::runtime::Runtime;
-use crate::runtime::choices::Choices;
-use crate::runtime::input::Input;
-use crate::runtime::interrupt::{Interrupt, Reason};
-use crate::runtime::output::Output;
+use sim_source::diagnostic::Diagnostic;
+use sim_vm::choices::Choices;
+use sim_vm::engine::{self, Machine};
+use sim_vm::input::Input;
+use sim_vm::interrupt::{Interrupt, Reason};
+use sim_vm::output::Output;
+use sim_vm::{Finished, Setup};
 
 const PAUSE: Duration = Duration::from_millis(10);
 
@@ -42,9 +42,14 @@ impl Runner {
         is_cancelled: IsCancelled,
     ) -> Ran {
         let (interrupt, output) = (Interrupt::default(), Output::captured(output_limit));
-        let mut runtime = Runtime::new(input, output, choices, self.memory_mib, interrupt.clone());
+        let setup = Setup {
+            choices,
+            memory_mib: self.memory_mib,
+            interrupt: interrupt.clone(),
+            ..Setup::new(input, output)
+        };
         let (started, limit) = (Instant::now(), self.time_limit.unwrap_or(Duration::MAX));
-        let (outcome, time) = std::thread::scope(|scope| {
+        let (finished, time) = std::thread::scope(|scope| {
             let (_running, ended) = mpsc::channel::<()>();
             scope.spawn(move || {
                 while ended.recv_timeout(PAUSE.min(limit)) == Err(RecvTimeoutError::Timeout) {
@@ -55,10 +60,10 @@ impl Runner {
                     }
                 }
             });
-            (self.machine.run_to_end(&mut runtime).map(drop), started.elapsed())
+            (self.machine.run(setup), started.elapsed())
         });
-        let Runtime { mut input, mut output, choices, .. } = runtime;
-        let (output, warnings) = (output.take_captured(), input.take_warnings());
+        let Finished { outcome, warnings, input, mut output, choices, .. } = finished;
+        let output = output.take_captured();
         Ran { outcome, output, warnings, input, choices, time }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::runtime::choices::Choice;
+use sim_vm::choices::Choice;
 
 /// Up to this many choices, every place is worth a try.
 const SHORT_RECORD: usize = 120;

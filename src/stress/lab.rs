@@ -2,13 +2,14 @@
 
 use std::io::Cursor;
 
+use sim_source::Sources;
+use sim_source::diagnostic::Diagnostic;
+use sim_vm::choices::{Choices, Scale};
+use sim_vm::engine::Cause;
+use sim_vm::input::{GIVEN_UP, Input, MAX_GENERATED_BYTES};
+
 use super::Sample;
-use crate::diagnostic::Diagnostic;
-use crate::engine::Cause;
 use crate::judge::{IsCancelled, Ran, Runner};
-use crate::runtime::choices::{Choices, Scale};
-use crate::runtime::input::{GIVEN_UP, Input, MAX_GENERATED_BYTES};
-use crate::source::Sources;
 
 const MAX_ANSWER_BYTES: usize = 256 << 20;
 /// How many inputs in a row may be discarded.

@@ -6,9 +6,10 @@ mod search;
 mod shrink;
 mod trials;
 
+use sim_vm::choices::{Choice, Choices};
+
 pub(crate) use self::lab::{Lab, Setback};
 pub(crate) use self::search::{Finding, Halt, Problem, Progress, Stress};
-use crate::runtime::choices::{Choice, Choices};
 
 /// A generated input, with the choices that give it.
 #[derive(Clone, Debug)]

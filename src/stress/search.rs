@@ -4,13 +4,14 @@ use std::io;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use sim_source::diagnostic::Diagnostic;
+use sim_vm::choices::Scale;
+use sim_vm::engine::Cause;
+
 use super::Sample;
 use super::lab::{Answer, Lab, Setback};
-use crate::compile::with_deep_stack;
-use crate::diagnostic::Diagnostic;
-use crate::engine::Cause;
 use crate::judge::{self, Attempt, Failure, IsCancelled, Solution, Strictness};
-use crate::runtime::choices::Scale;
+use crate::stack::with_deep_stack;
 
 /// Inputs reach their full size after this many runs, or after half of all runs.
 const GROWING_RUNS: u64 = 200;

@@ -8,10 +8,10 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashSet;
+use sim_vm::choices::{Choices, Scale};
 
 use super::Sample;
 use super::edits::{deletions, lower_values, values, without};
-use crate::runtime::choices::{Choices, Scale};
 
 /// How many candidates are judged, and how many picks drawn for them, before the best will do.
 const MAX_JUDGED: usize = 5000;

@@ -3,13 +3,14 @@
 use std::mem::discriminant;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use sim_vm::choices::Choices;
+use sim_vm::engine::Cause;
+
 use super::Sample;
 use super::lab::{Lab, Setback};
 use super::search::{Finding, Problem, Progress, Stress, in_parallel};
 use super::shrink::{Subject, shrink};
-use crate::engine::Cause;
 use crate::judge::Failure;
-use crate::runtime::choices::Choices;
 
 /// Each of these costs the whole time limit.
 const MAX_TIME_OUTS: usize = 8;

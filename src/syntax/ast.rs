@@ -1,31 +1,30 @@
 //! The syntax tree: what a program says, before names and types mean anything.
 
 use serde::{Deserialize, Serialize};
-
-use crate::source::Span;
+use sim_source::Span;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Name {
+pub struct Name {
     pub text: String,
     pub span: Span,
 }
 
 /// Statements in braces, or a whole program.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Block {
+pub struct Block {
     pub statements: Vec<Statement>,
     pub span: Span,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Statement {
+pub struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
 /// Wherever outer parentheses are optional, `a, b` arrives as a tuple.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum StatementKind {
+pub enum StatementKind {
     Let {
         pattern: Pattern,
         annotation: Option<TypeName>,
@@ -67,7 +66,7 @@ pub(crate) enum StatementKind {
 
 /// A shape is written like an expression, so it is parsed as one and the checker interprets it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct ReadItem {
+pub struct ReadItem {
     pub pattern: Pattern,
     pub shape: Option<Expr>,
     pub condition: Option<Expr>,
@@ -75,7 +74,7 @@ pub(crate) struct ReadItem {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Function {
+pub struct Function {
     pub name: Name,
     pub parameters: Vec<Parameter>,
     pub result: Option<TypeName>,
@@ -83,7 +82,7 @@ pub(crate) struct Function {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Parameter {
+pub struct Parameter {
     pub name: Name,
     /// Optional here, so that the checker can say what is missing.
     pub annotation: Option<TypeName>,
@@ -92,19 +91,19 @@ pub(crate) struct Parameter {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Struct {
+pub struct Struct {
     pub name: Name,
     pub fields: Vec<(Name, TypeName)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct TypeName {
+pub struct TypeName {
     pub kind: TypeNameKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum TypeNameKind {
+pub enum TypeNameKind {
     /// `int`, `Shark`, `dict[K, V]`.
     Named(Name, Vec<TypeName>),
     Tuple(Vec<TypeName>),
@@ -115,7 +114,7 @@ pub(crate) enum TypeNameKind {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Pattern {
+pub enum Pattern {
     Name(Name),
     Discard(Span),
     Tuple(Vec<Pattern>, Span),
@@ -131,20 +130,20 @@ impl Pattern {
 
 /// One step of a `for` header or a comprehension. The first is always `For`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Clause {
+pub enum Clause {
     For(Pattern, Expr),
     If(Expr),
     Let(Pattern, Option<TypeName>, Expr),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Expr {
+pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum ExprKind {
+pub enum ExprKind {
     /// `-9223372036854775808` arrives as one literal; any other sign is a `Unary`.
     Int(i64),
     Bool(bool),
@@ -219,13 +218,13 @@ pub(crate) enum ExprKind {
 
 /// Part of a string literal, with escapes already replaced.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Piece {
+pub enum Piece {
     Text(String),
     Value(Expr),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Arm {
+pub struct Arm {
     /// Values, ranges, `_`, or tuples of these.
     pub choices: Vec<Expr>,
     /// An arm that is one statement arrives as a block of it.
@@ -233,14 +232,14 @@ pub(crate) struct Arm {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum UnaryOp {
+pub enum UnaryOp {
     Negate,
     Invert,
     Not,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum BinaryOp {
+pub enum BinaryOp {
     Add,
     Subtract,
     Multiply,
@@ -273,7 +272,7 @@ impl BinaryOp {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Comparison {
+pub enum Comparison {
     Equal,
     NotEqual,
     Less,

@@ -1,14 +1,14 @@
 //! Words a failed parse for the person who wrote the program.
 
 use pest::error::{Error, ErrorVariant, InputLocation};
+use sim_source::Span;
+use sim_source::diagnostic::{Diagnostic, MAX_ERRORS, shorten, suggest};
 
 use super::Rule;
 use super::layout::{Fault, Layout};
 use super::mistake::Mistake;
 use super::token::{KEYWORDS, Token, TokenKind};
-use crate::diagnostic::{Diagnostic, MAX_ERRORS, shorten, suggest};
 use crate::habits;
-use crate::source::Span;
 
 pub(super) fn offset(failure: &Error<Rule>) -> usize {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = failure.location;

@@ -1,10 +1,11 @@
 //! Prepares text for the grammar: matches brackets, decides which line ends count, and blanks
 //! the rest without moving a byte.
 
+use sim_source::diagnostic::Diagnostic;
+use sim_source::{SourceId, Span};
+
 use super::limits::{self, MAX_DEPTH, MAX_NESTING};
 use super::token::{Token, TokenKind, tokens};
-use crate::diagnostic::Diagnostic;
-use crate::source::{SourceId, Span};
 
 pub(super) struct Layout<'a> {
     pub source: SourceId,

@@ -1,9 +1,9 @@
 //! The limits on a source, which keep every later stage's recursion shallow.
 
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use sim_source::Span;
+use sim_source::diagnostic::Diagnostic;
 
-pub(crate) const MAX_SOURCE_BYTES: usize = 1 << 20;
+pub const MAX_SOURCE_BYTES: usize = 1 << 20;
 pub(super) const MAX_NESTING: usize = 200;
 pub(super) const MAX_CHAIN: usize = 1_000;
 pub(super) const MAX_DEPTH: usize = 2_000;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use sim_source::Span;
+
 use super::layout::Layout;
 use super::token::{Token, TokenKind};
-use crate::source::Span;
 
 /// The token at which a statement stopped making sense.
 pub(super) struct Mistake<'a> {

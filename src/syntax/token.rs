@@ -3,23 +3,22 @@
 use std::ops::Range;
 
 use logos::{Lexer, Logos};
+use sim_source::text::is_space;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::text::is_space;
-
-pub(crate) const KEYWORDS: [&str; 22] = [
+pub const KEYWORDS: [&str; 22] = [
     "let", "fn", "struct", "if", "else", "match", "for", "in", "while", "loop", "repeat", "break",
     "continue", "return", "read", "require", "assert", "and", "or", "not", "true", "false",
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Token {
+pub struct Token {
     pub kind: TokenKind,
     pub bytes: Range<usize>,
 }
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TokenKind {
+pub enum TokenKind {
     #[regex(r"[ \t\r\x0B\x0C]+")]
     Space,
     #[token("\n")]
@@ -58,7 +57,7 @@ pub(crate) enum TokenKind {
 }
 
 /// The tokens of `text`, in order. Together they cover every byte of it.
-pub(crate) fn tokens(text: &str) -> Vec<Token> {
+pub fn tokens(text: &str) -> Vec<Token> {
     let lexer = TokenKind::lexer(text);
     let mut splitter = Splitter { lexer, tokens: Vec::new(), strings: Vec::new() };
     while let Some(kind) = splitter.lexer.next() {

@@ -9,7 +9,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-eval": "error", "no-shadow": "error", "prefer-const": "error" } },
   {
-    files: ["src/trace/viewer/*.js"],
+    files: ["src/tools/trace/viewer/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [

@@ -1,9 +1,11 @@
 //! Fuzzes the input reader. The first byte picks the program that reads the rest.
 #![no_main]
 
+mod reader;
+
 use std::cell::RefCell;
 
-use sim::fuzzing::Reader;
+use reader::Reader;
 
 thread_local!(static READERS: RefCell<Vec<Reader>> = RefCell::new(Reader::all()));
 

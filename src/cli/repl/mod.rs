@@ -9,6 +9,15 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use sim_source::Sources;
+use sim_source::diagnostic::Diagnostic;
+use sim_tools::draw;
+use sim_tools::repl::{Gatherer, Halt, Host, Loaded, Session, Settings};
+use sim_vm::engine::Cause;
+use sim_vm::input::Input;
+use sim_vm::interrupt::Reason;
+use sim_vm::view::View;
+
 use self::piped::Pipe;
 use self::terminal::{Terminal, Typed};
 use super::console::{Console, Exit};
@@ -16,14 +25,6 @@ use super::files::{cannot_write, write_whole};
 use super::interrupts::{Deadline, ctrl_c};
 use super::options::RunOptions;
 use super::program::{ProgramText, example_input, file_input};
-use crate::diagnostic::Diagnostic;
-use crate::draw;
-use crate::engine::Cause;
-use crate::repl::{Gatherer, Halt, Host, Loaded, Session, Settings};
-use crate::runtime::input::Input;
-use crate::runtime::interrupt::Reason;
-use crate::runtime::view::View;
-use crate::source::Sources;
 
 /// Where entries come from, and the input that is not in a file.
 enum Keyboard {
@@ -55,7 +56,7 @@ pub(super) fn repl(options: RunOptions, console: Console) -> Result<(), Exit> {
     let settings = Settings {
         seed: options.seed,
         memory_mib: options.max_memory,
-        engine: options.engine,
+        engine: options.engine(),
         interrupt: ctrl_c(),
     };
     let session = Session::new(host.clone(), settings);

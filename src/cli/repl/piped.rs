@@ -2,10 +2,11 @@
 
 use std::io::{self, ErrorKind, Read};
 
+use sim_source::text::Decoder;
+use sim_syntax::MAX_SOURCE_BYTES;
+use sim_vm::interrupt::Reason;
+
 use crate::cli::interrupts::{PatientStdin, ctrl_c};
-use crate::runtime::input::Decoder;
-use crate::runtime::interrupt::Reason;
-use crate::syntax::MAX_SOURCE_BYTES;
 
 #[derive(Default)]
 pub(super) struct Pipe {

@@ -10,11 +10,11 @@ use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::history::FileHistory;
 use rustyline::{Context, Editor};
+use sim_compiler::check::Checker;
+use sim_programs as bundled;
+use sim_tools::repl::{self, Completion};
 
-use crate::bundled;
-use crate::check::Checker;
 use crate::cli::console::{Console, Exit};
-use crate::repl::{self, Completion};
 
 const HISTORY_ENTRIES: usize = 1000;
 const INDENT: &str = "    ";

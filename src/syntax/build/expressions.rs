@@ -1,10 +1,11 @@
 //! Builds every expression but operators and literals.
 
+use sim_source::Span;
+use sim_source::diagnostic::Diagnostic;
+
 use super::{Builder, Built, Pair, Parts, parts};
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
-use crate::syntax::Rule;
-use crate::syntax::ast::{Arm, Block, Expr, ExprKind, Name, Pattern};
+use crate::Rule;
+use crate::ast::{Arm, Block, Expr, ExprKind, Name, Pattern};
 
 impl Builder<'_> {
     pub(super) fn expr(&mut self, pair: Pair) -> Built<Expr> {

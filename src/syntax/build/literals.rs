@@ -1,11 +1,11 @@
 //! Gives int, char and string literals their values.
 
+use sim_source::Span;
+use sim_source::diagnostic::{Diagnostic, shorten};
+
 use super::{Builder, Built, Pair, parts};
-use crate::diagnostic::{Diagnostic, shorten};
-use crate::habits;
-use crate::source::Span;
-use crate::syntax::Rule;
-use crate::syntax::ast::Piece;
+use crate::ast::Piece;
+use crate::{Rule, habits};
 
 pub(super) fn too_big(span: Span) -> Diagnostic {
     Diagnostic::error("syntax::number", "this number overflows an int")

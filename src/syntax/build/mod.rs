@@ -5,13 +5,14 @@ mod literals;
 mod operators;
 mod statements;
 
+use sim_source::diagnostic::{Diagnostic, MAX_ERRORS};
+use sim_source::{SourceId, Span};
+
 use super::Rule;
 use super::ast::{Block, Name};
 use super::layout::Layout;
 use super::limits::{self, MAX_CHAIN, MAX_DEPTH};
 use super::token::Token;
-use crate::diagnostic::{Diagnostic, MAX_ERRORS};
-use crate::source::{SourceId, Span};
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 

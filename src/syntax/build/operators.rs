@@ -4,13 +4,12 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use pest::pratt_parser::{Assoc, Op, PrattParser};
+use sim_source::Span;
+use sim_source::diagnostic::Diagnostic;
 
 use super::{Builder, Built, Pair, Parts};
-use crate::diagnostic::Diagnostic;
-use crate::habits;
-use crate::source::Span;
-use crate::syntax::Rule;
-use crate::syntax::ast::{BinaryOp, Comparison, Expr, ExprKind, UnaryOp};
+use crate::ast::{BinaryOp, Comparison, Expr, ExprKind, UnaryOp};
+use crate::{Rule, habits};
 
 /// From loosest to tightest.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {

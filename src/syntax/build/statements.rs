@@ -1,10 +1,11 @@
 //! Builds statements, and the patterns, clauses and types in them.
 
+use sim_source::diagnostic::Diagnostic;
+
 use super::operators::binary_operator;
 use super::{Builder, Built, Pair, Parts, parts};
-use crate::diagnostic::Diagnostic;
-use crate::syntax::Rule;
-use crate::syntax::ast::{
+use crate::Rule;
+use crate::ast::{
     Block, Clause, Expr, Function, Parameter, Pattern, ReadItem, Statement, StatementKind, Struct,
     TypeName, TypeNameKind,
 };

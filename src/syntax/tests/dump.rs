@@ -1,6 +1,6 @@
 //! Writes a syntax tree on one line, in prefix form, for tests to compare.
 
-use crate::syntax::ast::*;
+use crate::ast::*;
 
 fn list<T>(items: &[T], write: impl Fn(&T) -> String) -> String {
     items.iter().map(write).collect::<Vec<_>>().join(" ")

@@ -1,9 +1,9 @@
 //! What invalid programs are told.
 
+use sim_source::Sources;
+
 use super::{parsed, rendered};
-use crate::habits;
-use crate::source::Sources;
-use crate::syntax::load;
+use crate::{habits, load};
 
 /// A program with one mistake, the text that its error points at, and words of the fix.
 pub(super) const HABITS: &[(&str, &str, &str)] = &[

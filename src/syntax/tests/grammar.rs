@@ -1,8 +1,8 @@
 //! What valid programs parse to.
 
 use super::{dump, parsed, rendered};
-use crate::syntax::ast::{ExprKind, Piece, StatementKind};
-use crate::syntax::{KEYWORDS, TokenKind, is_complete, tokens};
+use crate::ast::{ExprKind, Piece, StatementKind};
+use crate::{KEYWORDS, TokenKind, is_complete, tokens};
 
 fn assert_trees(cases: &[(&str, &str)]) {
     for (text, tree) in cases {

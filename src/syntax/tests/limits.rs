@@ -1,8 +1,9 @@
 //! Both sides of each source limit, and input that would be slow for a careless grammar.
 
+use sim_source::Sources;
+
 use super::{STACK_BYTES, parsed};
-use crate::source::Sources;
-use crate::syntax::{MAX_SOURCE_BYTES, load};
+use crate::{MAX_SOURCE_BYTES, load};
 
 fn first_error(text: &str) -> Option<&'static str> {
     stacker::grow(STACK_BYTES, || parsed(text).1.err().map(|errors| errors[0].code))

@@ -6,9 +6,10 @@ mod grammar;
 mod limits;
 mod mutation;
 
+use sim_source::Sources;
+use sim_source::diagnostic::Diagnostic;
+
 use super::{ast, parse};
-use crate::diagnostic::Diagnostic;
-use crate::source::Sources;
 
 /// The stack that callers give the parser.
 const STACK_BYTES: usize = 256 << 20;

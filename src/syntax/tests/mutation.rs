@@ -1,9 +1,10 @@
 //! Damaged programs get errors that render, and never a panic.
 
+use sim_source::diagnostic::MAX_ERRORS;
+
 use super::errors::{HABITS, MISTAKES};
 use super::parsed;
-use crate::diagnostic::MAX_ERRORS;
-use crate::syntax::{KEYWORDS, is_complete, tokens};
+use crate::{KEYWORDS, is_complete, tokens};
 
 const PROGRAM: &str = r#"# A die rolls over a board.
 read height: 2.. if height > 1, (a, b): "p={int},{int}", board: grid(.., 1..=9)

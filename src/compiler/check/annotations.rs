@@ -1,0 +1,116 @@
+//! Types as programs write them.
+
+use sim_source::diagnostic::{Diagnostic, suggest};
+use sim_syntax::ast::{Name, TypeName, TypeNameKind};
+use sim_syntax::habits;
+
+use super::types::{Container, Kind, Type};
+use super::{Checker, Referent};
+
+const SIMPLE: [(&str, Type); 6] = [
+    ("int", Type::INT),
+    ("bool", Type::BOOL),
+    ("char", Type::CHAR),
+    ("str", Type::STR),
+    ("pos", Type::POS),
+    ("dir", Type::DIR),
+];
+
+pub(super) fn simple_type(name: &str) -> Option<Type> {
+    SIMPLE.iter().find(|simple| simple.0 == name).map(|simple| simple.1)
+}
+
+pub(super) fn is_builtin_type(name: &str) -> bool {
+    simple_type(name).is_some() || Container::named(name).is_some() || name == "dict"
+}
+
+impl Checker {
+    pub(super) fn annotation(&mut self, written: &TypeName) -> Type {
+        if let Some(mut arguments) = self.context.library.take() {
+            let ty = arguments.instantiate(&mut self.program.types, written);
+            self.context.library = Some(arguments);
+            return ty;
+        }
+        let ty = self.unbounded_annotation(written);
+        self.bounded(ty, written.span)
+    }
+
+    /// For struct fields, which may name structs whose own fields are not yet known.
+    pub(super) fn unbounded_annotation(&mut self, written: &TypeName) -> Type {
+        let (message, help) = match &written.kind {
+            TypeNameKind::Named(name, arguments) => {
+                return self.named_type(name, arguments, written);
+            }
+            TypeNameKind::Tuple(parts) => {
+                let parts: Vec<Type> =
+                    parts.iter().map(|part| self.unbounded_annotation(part)).collect();
+                return self.program.types.tuple(parts);
+            }
+            TypeNameKind::Lambda(..) => ("functions are not values", "only built-ins take lambdas"),
+            TypeNameKind::Place(_) => (
+                "there are no references",
+                "passing a value costs nothing; to change it, return the new one or use a top-level variable",
+            ),
+        };
+        self.refuse(
+            Diagnostic::error("type::annotation", message)
+                .label(written.span, "not a type")
+                .help(help),
+        )
+        .ty
+    }
+
+    fn named_type(&mut self, name: &Name, arguments: &[TypeName], whole: &TypeName) -> Type {
+        let arguments: Vec<Type> =
+            arguments.iter().map(|it| self.unbounded_annotation(it)).collect();
+        let text = name.text.as_str();
+        if let Some(&id) = self.structs.get(text) {
+            self.mention(name.span, Referent::Struct(id));
+        }
+        let types = &mut self.program.types;
+        let plain = simple_type(text)
+            .or_else(|| self.structs.get(text).map(|&id| types.compound(Kind::Struct(id))));
+        let form = match (plain, Container::named(text), &arguments[..]) {
+            (Some(ty), _, []) => return ty,
+            (_, Some(container), &[item]) => return types.of(container, item),
+            (_, Some(container), []) if container != Container::Set => {
+                return types.of(container, Type::INT);
+            }
+            (_, _, &[key, value]) if text == "dict" => {
+                return types.compound(Kind::Dict(key, value));
+            }
+            (Some(_), ..) => format!("`{text}`, and a list of them is `list[{text}]`"),
+            (_, Some(_), _) => format!("`{text}[int]`, with the type of its items"),
+            _ if text == "dict" => {
+                "`dict[str, int]`, with the types of its keys and values".to_owned()
+            }
+            _ => return self.unknown_type(name),
+        };
+        let error =
+            Diagnostic::error("type::annotation", format!("`{text}` is not written like this"));
+        self.refuse(
+            error
+                .label(whole.span, "wrong number of types in brackets")
+                .help(format!("it is written like {form}")),
+        )
+        .ty
+    }
+
+    fn unknown_type(&mut self, name: &Name) -> Type {
+        if self.has_enough_errors() {
+            return Type::ERROR;
+        }
+        let structs = self.program.types.structs.iter().map(|it| it.name.as_str());
+        let known = structs
+            .chain(SIMPLE.map(|it| it.0))
+            .chain(Container::ALL.map(Container::name))
+            .chain(["dict"]);
+        let help = habits::for_type(&name.text)
+            .map(str::to_owned)
+            .or_else(|| suggest(&name.text, known).map(|similar| format!("did you mean `{similar}`?")))
+            .unwrap_or_else(|| "the types are int, bool, char, str, pos, dir, list, ring, grid, die, set, dict, tuples and structs".to_owned());
+        let error =
+            Diagnostic::error("name::unknown_type", format!("there is no type `{}`", name.text));
+        self.refuse(error.label(name.span, "not a type").help(help)).ty
+    }
+}

@@ -1,0 +1,233 @@
+//! The top level: structs and functions, which can be used above their definitions.
+
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+use sim_source::Span;
+use sim_source::diagnostic::Diagnostic;
+use sim_syntax::ast::{self, StatementKind};
+
+use super::annotations::is_builtin_type;
+use super::tree::{Expr, Function, FunctionId, Pattern, Role};
+use super::types::{Kind, StructType, Type};
+use super::{Checker, Referent, Want, messages};
+
+impl Checker {
+    pub(super) fn top_level(&mut self, block: &ast::Block) -> Vec<Expr> {
+        let mut next_function = self.program.functions.len();
+        self.declare_all(block);
+        let mut statements = Vec::new();
+        for (i, statement) in block.statements.iter().enumerate() {
+            match &statement.kind {
+                StatementKind::Struct(_) => {}
+                StatementKind::Function(function) => {
+                    self.function_body(function, next_function);
+                    next_function += 1;
+                }
+                StatementKind::Expr(expr)
+                    if self.is_interactive && i + 1 == block.statements.len() =>
+                {
+                    statements.push(self.value_or_effect(expr));
+                }
+                _ => statements.push(self.statement(statement)),
+            }
+        }
+        statements
+    }
+
+    /// A REPL entry's last expression. One with branches is a value only if it can be one.
+    fn value_or_effect(&mut self, expr: &ast::Expr) -> Expr {
+        use ast::ExprKind::{Fallback, If, Match};
+        if !matches!(expr.kind, If { .. } | Match { .. } | Fallback(..)) {
+            return self.expression(expr, Want::Value);
+        }
+        let mut trial = self.clone();
+        let value = trial.expression(expr, Want::Value);
+        if trial.diagnostics.len() > self.diagnostics.len() {
+            return self.expression(expr, Want::Effect);
+        }
+        *self = trial;
+        value
+    }
+
+    fn declare_all(&mut self, block: &ast::Block) {
+        let mut defined: HashMap<&str, Span> = HashMap::new();
+        let mut structs = Vec::new();
+        for statement in &block.statements {
+            let name = match &statement.kind {
+                StatementKind::Function(function) => {
+                    self.structs.remove(&function.name.text);
+                    &function.name
+                }
+                StatementKind::Struct(written) => {
+                    structs.push((self.declare_struct(&written.name), written));
+                    &written.name
+                }
+                _ => continue,
+            };
+            if let Some(first) = defined.insert(&name.text, name.span) {
+                self.report(messages::defined_twice(name, first));
+            }
+        }
+        structs.iter().for_each(|&(id, written)| self.struct_fields(id, written));
+        structs.iter().for_each(|&(id, written)| self.bound_struct(id, written));
+        for statement in &block.statements {
+            if let StatementKind::Function(function) = &statement.kind {
+                self.declare_function(function);
+            }
+        }
+    }
+
+    fn declare_struct(&mut self, name: &ast::Name) -> usize {
+        let id = self.program.types.structs.len();
+        self.mention(name.span, Referent::Struct(id));
+        self.program.types.structs.push(StructType { name: name.text.clone(), fields: Vec::new() });
+        if is_builtin_type(&name.text) {
+            let error =
+                Diagnostic::error("name::twice", format!("`{}` is already a type", name.text));
+            self.report(
+                error.label(name.span, "a built-in type").help("give the struct another name"),
+            );
+        } else {
+            self.functions.remove(&name.text);
+            self.structs.insert(name.text.clone(), id);
+        }
+        id
+    }
+
+    fn struct_fields(&mut self, id: usize, written: &ast::Struct) {
+        let mut seen: HashMap<&str, Span> = HashMap::new();
+        for (name, annotation) in &written.fields {
+            if let Some(first) = seen.insert(&name.text, name.span) {
+                self.report(messages::defined_twice(name, first));
+            }
+            let ty = self.unbounded_annotation(annotation);
+            self.program.types.structs[id].fields.push((name.text.clone(), ty));
+        }
+    }
+
+    fn bound_struct(&mut self, id: usize, written: &ast::Struct) {
+        let is_shown = !self.has_enough_errors();
+        let types = &mut self.program.types;
+        let ty = types.compound(Kind::Struct(id));
+        let Some(excess) = types.excess(ty) else { return };
+        let error = match is_shown && types.holds_itself(ty) {
+            true => Diagnostic::error(
+                "type::recursive_struct",
+                format!("the struct `{}` contains itself", written.name.text),
+            )
+            .label(written.name.span, "a struct cannot be recursive")
+            .help("keep the values in a list, and let them refer to each other by index"),
+            false => messages::type_too_large(excess, written.name.span),
+        };
+        types.structs[id].fields.iter_mut().for_each(|field| field.1 = Type::ERROR);
+        self.report(error);
+    }
+
+    fn declare_function(&mut self, function: &ast::Function) {
+        let parameter_types =
+            function.parameters.iter().map(|it| self.parameter_type(it)).collect();
+        let result =
+            function.result.as_ref().map_or(Type::NOTHING, |written| self.annotation(written));
+        self.mention(function.name.span, Referent::Function(self.program.functions.len()));
+        self.functions.insert(function.name.text.clone(), self.program.functions.len());
+        self.program.functions.push(Function {
+            name: function.name.text.clone(),
+            span: function.name.span,
+            parameter_types,
+            parameters: Vec::new(),
+            result,
+            body: Rc::new(Expr::error(function.body.span)),
+            summary: Rc::default(),
+        });
+    }
+
+    fn parameter_type(&mut self, parameter: &ast::Parameter) -> Type {
+        let name = &parameter.name;
+        if let Some(default) = &parameter.default {
+            let error =
+                Diagnostic::error("type::default", "a parameter cannot have a default value");
+            self.report(
+                error.label(default.span, "remove this").help("pass the value in every call"),
+            );
+        }
+        match &parameter.annotation {
+            Some(annotation) => self.annotation(annotation),
+            None => {
+                let error = Diagnostic::error(
+                    "type::parameter",
+                    format!("the parameter `{}` needs a type", name.text),
+                );
+                self.refuse(
+                    error
+                        .label(name.span, "no type")
+                        .help(format!("write it as in `{}: int`", name.text)),
+                )
+                .ty
+            }
+        }
+    }
+
+    fn function_body(&mut self, function: &ast::Function, id: FunctionId) {
+        let Function { parameter_types, result, .. } = self.program.functions[id].clone();
+        self.context.result = Some(result);
+        let (parameters, body) = self.parameters_and_body(function, &parameter_types, result);
+        let checked = &mut self.program.functions[id];
+        // A `return` may have shown that the result's type is missing.
+        checked.result = self.context.result.take().unwrap_or(result);
+        (checked.parameters, checked.body) = (parameters, Rc::new(body));
+    }
+
+    /// `gives` is the type that the end of the body must have.
+    pub(super) fn parameters_and_body(
+        &mut self,
+        function: &ast::Function,
+        types: &[Type],
+        gives: Type,
+    ) -> (Vec<usize>, Expr) {
+        self.scoped(|this| {
+            let first = this.program.variables.len();
+            let mut parameters = Vec::new();
+            for (parameter, &ty) in function.parameters.iter().zip(types) {
+                let is_place = matches!(
+                    &parameter.annotation,
+                    Some(ast::TypeName { kind: ast::TypeNameKind::Place(_), .. })
+                );
+                let role = if is_place { Role::Declared } else { Role::Parameter };
+                if let Pattern::Bind(id) =
+                    this.bind_from(first, &ast::Pattern::Name(parameter.name.clone()), ty, role)
+                {
+                    parameters.push(id);
+                }
+            }
+            if gives == Type::NOTHING {
+                return (parameters, this.block(&function.body, Want::Effect));
+            }
+            if let Some(last) = function
+                .body
+                .statements
+                .last()
+                .filter(|last| !this.in_library() && is_loop_or_lone_if(last))
+            {
+                let body = this.block(&function.body, Want::Effect);
+                if body.ty != Type::NEVER {
+                    return (
+                        parameters,
+                        this.refuse(this.no_result(&function.name.text, gives, last)),
+                    );
+                }
+                return (parameters, this.coerce(body, gives));
+            }
+            let body = this.block(&function.body, Want::Type(gives));
+            (parameters, this.coerce(body, gives))
+        })
+    }
+}
+
+fn is_loop_or_lone_if(statement: &ast::Statement) -> bool {
+    use ast::StatementKind::{Expr, For, Repeat, While};
+    match &statement.kind {
+        Expr(expr) => matches!(expr.kind, ast::ExprKind::If { otherwise: None, .. }),
+        kind => matches!(kind, For { .. } | While { .. } | Repeat { .. }),
+    }
+}

@@ -1,0 +1,382 @@
+//! The shapes of `read`, which are written like expressions.
+
+use sim_ir::shape::{Allowed, Argument, Shape, ShapeKind, TextPiece};
+use sim_source::Span;
+use sim_source::diagnostic::{Diagnostic, suggest};
+use sim_syntax::{ast, habits};
+
+use super::Checker;
+use super::expressions::bare;
+use super::tree::{Expr, ExprKind, ReadItem, Role};
+use super::types::{Container, Kind, Type};
+
+/// Each word of a shape, with the ways to write it.
+const WORDS: [(&str, &str); 14] = [
+    ("int", "`int`, or the allowed values, as in `1..=9`"),
+    ("index1", "`index1(n)`"),
+    ("choice", "`choice(xs)`"),
+    ("choice1", "`choice1(xs)`"),
+    ("digit", "`digit` or `digit(0..=1)`"),
+    ("char", "`char`, `char(\"#.\")` or `char('a'..='z')`"),
+    ("word", "`word` or `word([\"L\", \"D\"])`"),
+    ("line", "`line`"),
+    ("pos", "`pos`, `pos(g)` or `pos(h, w)`"),
+    ("pos1", "`pos1`, `pos1(g)` or `pos1(h, w)`"),
+    ("list", "`list(n)`, `list(n, shape)`, or with `..` for n"),
+    ("ring", "`ring(n)` or `ring(n, shape)`"),
+    ("grid", "`grid(h, w)`, `grid(h, w, shape)`, `grid(..)` or `grid(.., shape)`"),
+    ("picture", "`picture`"),
+];
+
+pub fn shape_forms(word: &str) -> Option<&'static str> {
+    WORDS.iter().find(|known| known.0 == word).map(|known| known.1)
+}
+
+/// The values that a shape needs before it is read.
+#[derive(Default)]
+struct Arguments {
+    values: Vec<Expr>,
+    slots: usize,
+    ring_lengths: Vec<Option<i64>>,
+}
+
+impl Arguments {
+    fn add(&mut self, value: Expr) -> Argument {
+        self.values.push(value);
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    /// A range is kept as its ends.
+    fn allow(&mut self, values: Expr) -> Allowed {
+        match values.kind {
+            ExprKind::Range { start: Some(start), end, inclusive } => Allowed::Range {
+                start: self.add(*start),
+                end: end.map(|end| self.add(*end)),
+                inclusive,
+            },
+            _ => Allowed::Among(self.add(values)),
+        }
+    }
+}
+
+fn is_open(expr: &ast::Expr) -> bool {
+    matches!(expr.kind, ast::ExprKind::Range { start: None, end: None, .. })
+}
+
+fn is_single_value(shape: &Shape) -> bool {
+    match &shape.kind {
+        ShapeKind::Text(pieces) => {
+            let mut shapes = pieces.iter().filter(|piece| matches!(piece, TextPiece::Shape(_)));
+            shapes.nth(1).is_none()
+        }
+        kind => !matches!(
+            kind,
+            ShapeKind::Parts(_)
+                | ShapeKind::List { .. }
+                | ShapeKind::Ring { .. }
+                | ShapeKind::Grid { .. }
+                | ShapeKind::Picture
+        ),
+    }
+}
+
+fn spelling(pattern: &ast::Pattern) -> String {
+    match pattern {
+        ast::Pattern::Name(name) => name.text.clone(),
+        ast::Pattern::Discard(_) => "_".to_owned(),
+        ast::Pattern::Tuple(parts, _) => {
+            format!("({})", parts.iter().map(spelling).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+impl Checker {
+    pub(super) fn read_items(&mut self, written: &[ast::ReadItem]) -> Vec<ReadItem> {
+        let mut items = Vec::new();
+        for (i, item) in written.iter().enumerate() {
+            let mut arguments = Arguments::default();
+            let (shape, ty) = self.optional_shape(item.shape.as_ref(), item.span, &mut arguments);
+            let (name, ty) = (spelling(&item.pattern), self.bounded(ty, shape.span));
+            let bare_before = written[..i]
+                .last()
+                .filter(|before| before.shape.is_none() && before.condition.is_none());
+            if let Some(before) = bare_before
+                .filter(|_| item.shape.is_some() && ty != Type::ERROR && is_single_value(&shape))
+            {
+                let other = spelling(&before.pattern);
+                self.report(
+                    Diagnostic::error(
+                        "read::shared_shape",
+                        format!(
+                            "this shape is only for `{name}`, but looks as if `{other}` had it too"
+                        ),
+                    )
+                    .label(before.span, "no shape")
+                    .label(shape.span, format!("the shape of `{name}`"))
+                    .help(format!(
+                        "give each name its own shape; for any integer, write `{other}: int`"
+                    )),
+                );
+            }
+            let pattern =
+                self.bind(&item.pattern, ty, Role::Declared, shape.span.end.min(item.span.end));
+            let condition =
+                item.condition.as_ref().map(|condition| self.expect(condition, Type::BOOL));
+            items.push(ReadItem {
+                pattern,
+                shape,
+                arguments: arguments.values,
+                ring_lengths: arguments.ring_lengths,
+                condition,
+                ty,
+                name,
+                span: item.span,
+            });
+        }
+        items
+    }
+
+    fn optional_shape(
+        &mut self,
+        written: Option<&ast::Expr>,
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (Shape, Type) {
+        match written {
+            Some(written) => self.shape(written, arguments),
+            None => (Shape { kind: ShapeKind::Int(Allowed::Any), span }, Type::INT),
+        }
+    }
+
+    fn shape(&mut self, written: &ast::Expr, arguments: &mut Arguments) -> (Shape, Type) {
+        let is_word = |name: &str| WORDS.iter().any(|word| word.0 == name);
+        let span = written.span;
+        let (kind, ty) = match &bare(written).kind {
+            ast::ExprKind::Name(name) if is_word(name) => {
+                self.word_shape(name, None, span, arguments)
+            }
+            ast::ExprKind::Call(name, inner) if is_word(&name.text) => {
+                self.word_shape(&name.text, Some(inner), span, arguments)
+            }
+            ast::ExprKind::Call(name, inner) if let Some(&id) = self.structs.get(&name.text) => {
+                self.mention(name.span, super::Referent::Struct(id));
+                self.struct_shape(id, inner, span, arguments)
+            }
+            ast::ExprKind::Tuple(parts) => {
+                let (shapes, types): (Vec<_>, Vec<_>) =
+                    parts.iter().map(|part| self.shape(part, arguments)).unzip();
+                (ShapeKind::Parts(shapes), self.program.types.tuple(types))
+            }
+            ast::ExprKind::Str(pieces) => self.text_shape(pieces, span, arguments),
+            ast::ExprKind::Name(name)
+                if self.context.scope.get(name).is_none()
+                    && self.constant(name, span).is_none() =>
+            {
+                let help = match name.as_str() {
+                    "str" | "string" | "String" => {
+                        Some("text is read as a `word` or a `line`".to_owned())
+                    }
+                    "dir" => Some(
+                        "read a number with `choice(dirs4)`, or a `char` and then `dir(ch)`"
+                            .to_owned(),
+                    ),
+                    _ if self.structs.contains_key(name) => {
+                        Some(format!("give each field a shape, as in `{name}(int, int)`"))
+                    }
+                    _ => habits::for_type(name).map(str::to_owned),
+                };
+                let similar = suggest(name, WORDS.map(|word| word.0))
+                    .or(self.similar_variable(name))
+                    .map(|it| format!("did you mean `{it}`?"));
+                let help = help.or(similar).unwrap_or_else(|| {
+                    format!("the shapes are {}", WORDS.map(|word| word.0).join(", "))
+                });
+                self.bad_shape(format!("there is no shape `{name}`"), help, span)
+            }
+            _ => (ShapeKind::Int(self.allowed(written, Type::INT, arguments)), Type::INT),
+        };
+        (Shape { kind, span }, ty)
+    }
+
+    fn bad_shape(&mut self, message: String, help: String, span: Span) -> (ShapeKind, Type) {
+        self.report(
+            Diagnostic::error("read::shape", message).label(span, "not a shape").help(help),
+        );
+        (ShapeKind::Line, Type::ERROR)
+    }
+
+    fn word_shape(
+        &mut self,
+        word: &str,
+        inner: Option<&[ast::Expr]>,
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (ShapeKind, Type) {
+        let base = i64::from(word.ends_with('1'));
+        match (word, inner) {
+            ("int", None) => (ShapeKind::Int(Allowed::Any), Type::INT),
+            ("digit", None) => (ShapeKind::Digit(Allowed::Any), Type::INT),
+            ("digit", Some([allowed])) => {
+                (ShapeKind::Digit(self.allowed(allowed, Type::INT, arguments)), Type::INT)
+            }
+            ("char", None) => (ShapeKind::Char(Allowed::Any), Type::CHAR),
+            ("char", Some([allowed])) => {
+                (ShapeKind::Char(self.allowed(allowed, Type::CHAR, arguments)), Type::CHAR)
+            }
+            ("word", None) => (ShapeKind::Word(None), Type::STR),
+            ("word", Some([words])) => {
+                let ty = self.program.types.list(Type::STR);
+                (ShapeKind::Word(Some(arguments.add(self.expect(words, ty)))), Type::STR)
+            }
+            ("line", None) => (ShapeKind::Line, Type::STR),
+            ("picture", None) => {
+                (ShapeKind::Picture, self.program.types.of(Container::Grid, Type::CHAR))
+            }
+            ("index1", Some([count])) => {
+                (ShapeKind::Index1(self.int_argument(count, arguments)), Type::INT)
+            }
+            ("choice" | "choice1", Some([items])) => {
+                let items = self.value(items);
+                if let ExprKind::Range { start: Some(start), .. } = &items.kind
+                    && start.ty == Type::INT
+                {
+                    return (
+                        ShapeKind::RangeChoice { range: arguments.allow(items), base },
+                        Type::INT,
+                    );
+                }
+                let list = self.implied_call("list", vec![items], span);
+                let item = self.program.types.item(list.ty).unwrap_or(Type::ERROR);
+                (ShapeKind::Choice { list: arguments.add(list), base }, item)
+            }
+            ("pos" | "pos1", None) => (ShapeKind::Pos { base, size: None }, Type::POS),
+            ("pos" | "pos1", Some([grid])) => {
+                let cell = self.program.types.unknown();
+                let ty = self.program.types.of(Container::Grid, cell);
+                let grid = self.expect(grid, ty);
+                let height = arguments.add(self.implied_call("_size", vec![grid], span));
+                arguments.slots += 1;
+                (ShapeKind::Pos { base, size: Some((height, height + 1)) }, Type::POS)
+            }
+            ("pos" | "pos1", Some([height, width])) => {
+                let size = Some((
+                    self.int_argument(height, arguments),
+                    self.int_argument(width, arguments),
+                ));
+                (ShapeKind::Pos { base, size }, Type::POS)
+            }
+            ("list", Some([count, item @ ..])) if item.len() <= 1 => {
+                let count = (!is_open(count)).then(|| self.int_argument(count, arguments));
+                let (item, ty) = self.item_shape(Container::List, item, span, arguments);
+                (ShapeKind::List { count, item }, ty)
+            }
+            ("ring", Some([count, item @ ..])) if item.len() <= 1 && !is_open(count) => {
+                let written =
+                    if let ast::ExprKind::Int(length) = count.kind { Some(length) } else { None };
+                arguments.ring_lengths.push(written);
+                let count = self.int_argument(count, arguments);
+                let (item, ty) = self.item_shape(Container::Ring, item, span, arguments);
+                (ShapeKind::Ring { count, item }, ty)
+            }
+            ("grid", Some([open, cell @ ..])) if is_open(open) && cell.len() <= 1 => {
+                let (cell, ty) = self.item_shape(Container::Grid, cell, span, arguments);
+                (ShapeKind::Grid { size: None, cell }, ty)
+            }
+            ("grid", Some([height, width, cell @ ..])) if !is_open(height) && cell.len() <= 1 => {
+                let size = Some((
+                    self.int_argument(height, arguments),
+                    self.int_argument(width, arguments),
+                ));
+                let (cell, ty) = self.item_shape(Container::Grid, cell, span, arguments);
+                (ShapeKind::Grid { size, cell }, ty)
+            }
+            _ => {
+                let forms = shape_forms(word).unwrap_or_default();
+                self.bad_shape(
+                    format!("the shape `{word}` is not written like this"),
+                    format!("write {forms}"),
+                    span,
+                )
+            }
+        }
+    }
+
+    fn int_argument(&mut self, written: &ast::Expr, arguments: &mut Arguments) -> Argument {
+        arguments.add(self.expect(written, Type::INT))
+    }
+
+    fn item_shape(
+        &mut self,
+        container: Container,
+        written: &[ast::Expr],
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (Box<Shape>, Type) {
+        let (shape, item) = self.optional_shape(written.first(), span, arguments);
+        (Box::new(shape), self.program.types.of(container, item))
+    }
+
+    /// A range, which is never built and needs no upper end, or any list of such items.
+    fn allowed(&mut self, written: &ast::Expr, item: Type, arguments: &mut Arguments) -> Allowed {
+        let has_start = matches!(bare(written).kind, ast::ExprKind::Range { start: Some(_), .. });
+        let values = if has_start { self.range(bare(written)) } else { self.value(written) };
+        let list = self.program.types.list(item);
+        let is_text = item == Type::CHAR && self.program.types.kind(values.ty) == Kind::Str;
+        if !is_text && !self.program.types.unify(list, values.ty) {
+            let help = "a shape lists the allowed values, as in `1..=9` or `[-1, 1]`; for others, see `char(...)`, `word(...)` and `choice(...)`";
+            self.report(self.mismatch(list, &values).help(help));
+        }
+        arguments.allow(values)
+    }
+
+    fn struct_shape(
+        &mut self,
+        id: usize,
+        written: &[ast::Expr],
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (ShapeKind, Type) {
+        let definition = self.program.types.structs[id].clone();
+        if written.len() != definition.fields.len() {
+            let message = format!(
+                "`{}` has {}",
+                definition.name,
+                sim_source::diagnostic::counted(definition.fields.len(), "field")
+            );
+            return self.bad_shape(message, "give each field a shape".to_owned(), span);
+        }
+        let shapes = written.iter().zip(definition.fields).map(|(written, (_, field))| {
+            let (shape, ty) = self.shape(written, arguments);
+            self.coerce(Expr::new(ExprKind::Absent, ty, shape.span), field);
+            shape
+        });
+        (ShapeKind::Parts(shapes.collect()), self.program.types.compound(Kind::Struct(id)))
+    }
+
+    fn text_shape(
+        &mut self,
+        written: &[ast::Piece],
+        span: Span,
+        arguments: &mut Arguments,
+    ) -> (ShapeKind, Type) {
+        let mut types = Vec::new();
+        let pieces = written.iter().map(|piece| match piece {
+            ast::Piece::Text(text) => TextPiece::Literal(text.clone()),
+            ast::Piece::Value(inner) => {
+                let (shape, ty) = self.shape(inner, arguments);
+                types.push(ty);
+                TextPiece::Shape(shape)
+            }
+        });
+        let kind = ShapeKind::Text(pieces.collect());
+        match types[..] {
+            [] => {
+                let help = "put shapes in braces, as in \"x={int}\"; for a fixed word, write `word([\"end\"])`";
+                self.bad_shape("this text has no shape in it".to_owned(), help.to_owned(), span)
+            }
+            [only] => (kind, only),
+            _ => (kind, self.program.types.tuple(types)),
+        }
+    }
+}

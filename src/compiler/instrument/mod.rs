@@ -1,0 +1,349 @@
+//! Puts the recorder's hooks in a program's tree, before it is lowered like any other.
+//!
+//! A step comes after each simple statement and each condition, at the start of each round and
+//! call, and before each jump. It passes the variables that may have been written since the last.
+
+mod children;
+mod steps;
+mod writes;
+
+use std::mem::{replace, take};
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+use sim_ir::trace::{Hook, Plan, SiteKind};
+use sim_source::diagnostic::{Diagnostic, shorten};
+use sim_source::{Sources, Span};
+
+use self::children::{children, of_clause};
+use self::writes::{Written, name_indexes, written_by};
+use crate::check::tree::{Clause, Expr, ExprKind, FunctionId, Program, VariableId};
+use crate::check::types::Type;
+
+/// Every step must be able to pass every variable in scope, so the code grows with their product.
+const MAX_HOOKS: usize = 200_000;
+/// For the name of a value that is shown.
+const MAX_NAME_CHARS: usize = 40;
+
+pub fn add_hooks(
+    program: &mut Program,
+    main: &mut Expr,
+    sources: &Sources,
+) -> Result<Plan, Diagnostic> {
+    let mut instrumenter = Instrumenter {
+        program,
+        sources,
+        plan: Plan { functions: vec!["top level".to_owned()], ..Plan::default() },
+        numbers: HashMap::new(),
+        watched: Vec::new(),
+        hooks: 0,
+        here: Context::default(),
+    };
+    instrumenter.block(main, false);
+    if instrumenter.plan.sites.is_empty() {
+        let step =
+            instrumenter.step(SiteKind::Statement, Span { end: main.span.start, ..main.span }, &[]);
+        surround(main, step, []);
+    }
+    (0..instrumenter.program.functions.len()).for_each(|id| instrumenter.function(id));
+    if instrumenter.hooks > MAX_HOOKS {
+        return Err(Diagnostic::error("limit::trace", "the program is too large to trace")
+            .note(format!(
+                "its statements times the variables that each can see must not pass {MAX_HOOKS}"
+            ))
+            .help("move code into functions, which see fewer variables"));
+    }
+    Ok(instrumenter.plan)
+}
+
+struct Instrumenter<'a> {
+    program: &'a mut Program,
+    sources: &'a Sources,
+    plan: Plan,
+    /// Each variable's place in the plan, and the reverse.
+    numbers: HashMap<VariableId, usize>,
+    watched: Vec<VariableId>,
+    hooks: usize,
+    here: Context,
+}
+
+#[derive(Default)]
+struct Context {
+    function: usize,
+    /// The top-level variables that the function can reach, and that therefore have values.
+    globals: Vec<VariableId>,
+    scope: Option<usize>,
+    innermost_loop: Option<usize>,
+    /// What the unfinished statements around may have written.
+    unfinished: Vec<VariableId>,
+    /// In a comprehension or a lambda, only `show` is a step.
+    is_quiet: bool,
+    is_in_lambda: bool,
+}
+
+impl Instrumenter<'_> {
+    fn function(&mut self, id: FunctionId) {
+        let function = self.program.functions[id].clone();
+        self.here = Context {
+            function: self.plan.functions.len(),
+            globals: function.summary.mentions.ones().map(|it| self.program.globals[it]).collect(),
+            ..Context::default()
+        };
+        self.plan.functions.push(function.name);
+        let mut body = Rc::unwrap_or_clone(function.body);
+        let parameters: Vec<_> = function.parameters.iter().map(|&it| self.watch(it)).collect();
+        let mut entry = vec![hook(Hook::Enter, Vec::new(), function.span)];
+        entry.extend(self.step(SiteKind::Call, self.heading(function.span, &body), &parameters));
+        let gives_value = function.result != Type::NOTHING;
+        self.block(&mut body, gives_value);
+        let exit = (!gives_value).then(|| hook(Hook::Leave, Vec::new(), function.span));
+        surround(&mut body, entry, exit);
+        self.program.functions[id].body = Rc::new(body);
+    }
+
+    /// `is_result` says that its value is what the function returns.
+    fn block(&mut self, block: &mut Expr, is_result: bool) {
+        let gives_value = ![Type::NOTHING, Type::NEVER].contains(&block.ty);
+        let ExprKind::Block(statements) = &mut block.kind else {
+            return if is_result && gives_value { self.result(block) } else { self.inside(block) };
+        };
+        let scope = self.here.scope;
+        let value = statements.pop_if(|_| gives_value);
+        for mut statement in take(statements) {
+            statements.extend(name_indexes(self.program, &mut statement));
+            let after = self.statement(&mut statement);
+            statements.push(statement);
+            statements.extend(after);
+        }
+        statements.extend(value.map(|mut value| {
+            if is_result {
+                self.result(&mut value)
+            } else {
+                self.inside(&mut value)
+            }
+            value
+        }));
+        self.here.scope = scope;
+    }
+
+    /// Gives the hooks that follow it.
+    fn statement(&mut self, statement: &mut Expr) -> Vec<Expr> {
+        use ExprKind as E;
+        let span = statement.span;
+        match statement.kind {
+            E::If { .. } | E::Match { .. } => self.choice(statement, false),
+            E::While(..) | E::Loop(_) | E::Repeat(..) | E::For(..) => {
+                return self.repetition(statement);
+            }
+            E::Block(_) | E::Show(_) => self.inside(statement),
+            _ => {
+                let mut written = self.header(statement);
+                match &statement.kind {
+                    E::Let(pattern, _) => self.declare(pattern, &mut written),
+                    E::Read(items) => {
+                        items.iter().for_each(|it| self.declare(&it.pattern, &mut written))
+                    }
+                    _ => {}
+                }
+                if statement.ty != Type::NEVER {
+                    return self.step(SiteKind::Statement, span, &written);
+                }
+            }
+        }
+        Vec::new()
+    }
+
+    /// Hooks code that a step will follow, and gives what that step has to pass.
+    fn header(&mut self, code: &mut Expr) -> Vec<Written> {
+        let (written, outer) = (written_by(self.program, code), self.here.unfinished.len());
+        self.here.unfinished.extend(written.iter().map(|it| it.variable));
+        self.inside(code);
+        self.here.unfinished.truncate(outer);
+        written
+    }
+
+    fn choice(&mut self, choice: &mut Expr, is_result: bool) {
+        let start = choice.span;
+        match &mut choice.kind {
+            ExprKind::If { branches, otherwise } => {
+                for (condition, body) in branches {
+                    self.condition(condition, SiteKind::True, self.here.innermost_loop);
+                    self.block(body, is_result);
+                }
+                otherwise.iter_mut().for_each(|body| self.block(body, is_result));
+            }
+            ExprKind::Match { subject, arms } => {
+                let mut written = self.header(subject);
+                for (choices, body) in arms {
+                    written.extend(choices.iter_mut().flat_map(|it| self.header(it)));
+                    let step = self.step(SiteKind::Statement, start.to(subject.span), &written);
+                    self.block(body, is_result);
+                    surround(body, step, []);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// If it holds, the step is of the given kind; if not, the step is in `outer_loop`.
+    fn condition(&mut self, condition: &mut Expr, kind: SiteKind, outer_loop: Option<usize>) {
+        let (written, span) = (self.header(condition), condition.span);
+        let outcome = |this: &mut Self, kind, holds: bool| {
+            let mut value = Expr::new(ExprKind::Constant(holds.into()), Type::BOOL, span);
+            surround(&mut value, this.step(kind, span, &written), []);
+            value
+        };
+        let held = outcome(self, kind, true);
+        let inner_loop = replace(&mut self.here.innermost_loop, outer_loop);
+        let otherwise = Some(Box::new(outcome(self, SiteKind::False, false)));
+        self.here.innermost_loop = inner_loop;
+        let branches = vec![(detach(condition), held)];
+        *condition = Expr::new(ExprKind::If { branches, otherwise }, Type::BOOL, span);
+    }
+
+    /// Gives the hooks that follow the loop.
+    fn repetition(&mut self, statement: &mut Expr) -> Vec<Expr> {
+        let (scope, outer_loop) = (self.here.scope, self.here.innermost_loop);
+        self.here.innermost_loop = Some(self.plan.loops.len());
+        self.plan.loops.push(outer_loop);
+        let (mut changed, mut declared) = (Vec::new(), Vec::new());
+        let body = match &mut statement.kind {
+            ExprKind::While(condition, body) => {
+                self.condition(condition, SiteKind::Round, outer_loop);
+                self.block(body, false);
+                None
+            }
+            ExprKind::Repeat(count, body) => {
+                changed = self.header(count);
+                Some(body)
+            }
+            ExprKind::For(clauses, body) => {
+                clauses.iter_mut().for_each(|it| changed.extend(self.header(of_clause(it))));
+                for clause in &*clauses {
+                    if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
+                        self.declare(pattern, &mut declared);
+                    }
+                }
+                Some(body)
+            }
+            ExprKind::Loop(body) => Some(body),
+            _ => None,
+        };
+        // A header may write many times between two rounds, and after the last.
+        changed.iter_mut().for_each(|it| it.indexes.clear());
+        if let Some(body) = body {
+            declared.extend(changed.iter().cloned());
+            let round = self.step(SiteKind::Round, self.heading(statement.span, body), &declared);
+            self.block(body, false);
+            surround(body, round, []);
+        }
+        (self.here.scope, self.here.innermost_loop) = (scope, outer_loop);
+        self.pass(&changed, statement.span)
+    }
+
+    /// Hooks the expression whose value a function returns.
+    fn result(&mut self, value: &mut Expr) {
+        match value.kind {
+            ExprKind::If { .. } | ExprKind::Match { .. } => self.choice(value, true),
+            ExprKind::Diverging(_) => self.inside(value),
+            _ => self.returned(value, value.span),
+        }
+    }
+
+    fn returned(&mut self, value: &mut Expr, span: Span) {
+        let (scope, mut written) = (self.here.scope, self.header(value));
+        let (declaration, name) = self.name(detach(value), "return".to_owned());
+        *value = self.mention(name.variable, span);
+        written.push(name);
+        let step = self.step(SiteKind::Return, span, &written);
+        let leave = hook(Hook::Leave, Vec::new(), span);
+        surround(value, [declaration].into_iter().chain(step).chain([leave]), []);
+        self.here.scope = scope;
+    }
+
+    /// Hooks what lies within an expression or a simple statement.
+    fn inside(&mut self, expr: &mut Expr) {
+        use ExprKind as E;
+        let span = expr.span;
+        match &mut expr.kind {
+            E::Show(values) => *expr = self.shown(take(values), span),
+            E::Lambda(_, body) => {
+                // It may run late, and then sees variables as they were; so it passes none.
+                let within = Context {
+                    function: self.here.function,
+                    innermost_loop: self.here.innermost_loop,
+                    is_quiet: true,
+                    is_in_lambda: true,
+                    ..Context::default()
+                };
+                let outer = replace(&mut self.here, within);
+                self.inside(body);
+                self.here = outer;
+            }
+            E::Comprehension { .. } => {
+                let was_quiet = replace(&mut self.here.is_quiet, true);
+                children(expr).into_iter().for_each(|child| self.inside(child));
+                self.here.is_quiet = was_quiet;
+            }
+            _ if self.here.is_quiet => {
+                children(expr).into_iter().for_each(|child| self.inside(child))
+            }
+            E::Block(_) => self.block(expr, false),
+            E::Return(Some(value)) => self.returned(value, span),
+            E::Return(None) => {
+                let step = self.step(SiteKind::Return, span, &[]);
+                surround(expr, step.into_iter().chain([hook(Hook::Leave, Vec::new(), span)]), []);
+            }
+            E::Break | E::Continue | E::Exit => {
+                surround(expr, self.step(SiteKind::Statement, span, &[]), [])
+            }
+            _ => children(expr).into_iter().for_each(|child| self.inside(child)),
+        }
+    }
+
+    /// In a trace, `show` draws on the page: each value is a variable for one step.
+    fn shown(&mut self, mut values: Vec<Expr>, span: Span) -> Expr {
+        let scope = self.here.scope;
+        let mut written: Vec<_> = values.iter_mut().flat_map(|it| self.header(it)).collect();
+        // It draws nothing, but keeps the code around from being put off or skipped.
+        let mut statements = vec![Expr::new(ExprKind::Show(Vec::new()), Type::NOTHING, span)];
+        for value in values {
+            if matches!(value.kind, ExprKind::Variable(id) if self.is_visible(id, scope)) {
+                continue;
+            }
+            let text = shorten(self.sources.text(value.span), MAX_NAME_CHARS);
+            let (declaration, name) = self.name(value, text);
+            statements.push(declaration);
+            written.push(name);
+        }
+        statements.extend(self.step(SiteKind::Show, span, &written));
+        self.here.scope = scope;
+        Expr::new(ExprKind::Block(statements), Type::NOTHING, span)
+    }
+
+    /// From the start of a statement up to its body.
+    fn heading(&self, start: Span, body: &Expr) -> Span {
+        let text = self.sources.text(Span { end: body.span.start, ..start });
+        Span { end: start.start + text.trim_end().len() as u32, ..start }
+    }
+}
+
+fn hook(hook: Hook, values: Vec<Expr>, span: Span) -> Expr {
+    let ty = if hook == Hook::IsBehind { Type::BOOL } else { Type::NOTHING };
+    Expr::new(ExprKind::Trace(hook, values), ty, span)
+}
+
+fn detach(expr: &mut Expr) -> Expr {
+    replace(expr, Expr::error(expr.span))
+}
+
+/// Only an expression without a value can have statements after it.
+fn surround(
+    expr: &mut Expr,
+    before: impl IntoIterator<Item = Expr>,
+    after: impl IntoIterator<Item = Expr>,
+) {
+    let (ty, span) = (expr.ty, expr.span);
+    let statements = before.into_iter().chain([detach(expr)]).chain(after).collect();
+    *expr = Expr::new(ExprKind::Block(statements), ty, span);
+}

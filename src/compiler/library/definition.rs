@@ -1,0 +1,139 @@
+//! One function of the library's text, with its attributes.
+
+use std::sync::OnceLock;
+
+use sim_syntax::ast;
+
+use super::entry::Entry;
+
+const PACKED: &str = "the build script packs the same types";
+
+#[derive(Debug)]
+pub struct Definition {
+    /// Its place among all definitions.
+    pub number: usize,
+    pub name: &'static str,
+    pub topic: &'static str,
+    entry: Entry<'static>,
+    signature: OnceLock<Box<ast::Function>>,
+    function: OnceLock<Box<ast::Function>>,
+}
+
+impl Definition {
+    pub(super) fn unpack_all(mut packed: &'static [u8]) -> Vec<Self> {
+        let mut all = Vec::with_capacity(256);
+        while !packed.is_empty() {
+            let entry: Entry;
+            (entry, packed) = postcard::take_from_bytes(packed).expect(PACKED);
+            all.push(Self {
+                number: all.len(),
+                name: entry.name,
+                topic: entry.topic,
+                entry,
+                signature: OnceLock::new(),
+                function: OnceLock::new(),
+            });
+        }
+        all
+    }
+
+    /// `name(parameters) -> result`, as written.
+    pub fn heading(&self) -> &'static str {
+        self.entry.heading
+    }
+
+    /// The function without its body, which choosing among overloads does not need.
+    pub fn signature(&self) -> &ast::Function {
+        self.signature.get_or_init(|| postcard::from_bytes(self.entry.signature).expect(PACKED))
+    }
+
+    pub fn function(&self) -> &ast::Function {
+        self.function.get_or_init(|| postcard::from_bytes(self.entry.function).expect(PACKED))
+    }
+
+    /// The lines of its manual entry; none if it shares the entry of an overload before it.
+    pub fn manual(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let lines = self.entry.manual.lines().filter_map(|line| line.strip_prefix("##"));
+        lines.map(|line| line.strip_prefix(' ').unwrap_or(line))
+    }
+
+    fn attribute(&self, name: &str) -> Option<&'static str> {
+        let mut attributes = self.entry.attributes.split_terminator('\n');
+        attributes
+            .find_map(|line| line.strip_prefix("#: ")?.strip_prefix(name))
+            .map(str::trim_start)
+    }
+
+    /// Whether it changes its first argument in place.
+    pub fn is_verb(&self) -> bool {
+        let receiver =
+            self.signature().parameters.first().and_then(|first| first.annotation.as_ref());
+        receiver.is_some_and(|written| matches!(written.kind, ast::TypeNameKind::Place(_)))
+    }
+
+    /// Whether it gives its list item by item. It then has one `yield`, where the code that
+    /// takes the items is put.
+    pub fn is_generator(&self) -> bool {
+        self.entry.is_generator
+    }
+
+    /// The name under which a verb gives a changed copy instead.
+    pub fn participle(&self) -> Option<&'static str> {
+        self.attribute("participle")
+    }
+
+    /// For an entry that only the manual has, how it is written.
+    pub fn described(&self) -> Option<&'static str> {
+        self.attribute("described")
+    }
+
+    /// Other names that lead to its manual entry.
+    pub fn aliases(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.attribute("also").unwrap_or("").split_whitespace()
+    }
+
+    /// Whether it is a special case that the manual leaves out.
+    pub fn is_hidden(&self) -> bool {
+        self.name.starts_with('_') || self.attribute("hidden").is_some()
+    }
+
+    /// Whether the lowering implements it.
+    pub fn is_primitive(&self) -> bool {
+        self.attribute("primitive").is_some()
+    }
+
+    /// Whether it is a look-up that may find nothing.
+    pub fn is_partial(&self) -> bool {
+        self.attribute("partial").is_some()
+    }
+
+    /// Whether, as a verb on a missing dict key, it starts from an empty collection.
+    pub fn starts_empty(&self) -> bool {
+        self.attribute("starts empty").is_some()
+    }
+
+    /// Whether it uses random numbers.
+    pub fn draws(&self) -> bool {
+        self.attribute("draws").is_some()
+    }
+
+    pub fn lambda_may_draw(&self) -> bool {
+        self.attribute("lambda may draw").is_some()
+    }
+
+    /// Whether a `for` loop may run between the calls of its lambda.
+    pub fn is_lazy(&self) -> bool {
+        self.attribute("lazy").is_some()
+    }
+
+    /// Whether it costs as much as copying what its lambda reads, so that a loop which changes
+    /// those variables should copy them rather than store every item first.
+    pub fn snapshots(&self) -> bool {
+        self.attribute("snapshot").is_some()
+    }
+
+    /// Whether, given a range, it gives evenly spaced numbers again.
+    pub fn keeps_progression(&self) -> bool {
+        self.attribute("progression").is_some()
+    }
+}

@@ -1,0 +1,323 @@
+//! Calls of functions, lambdas and built-ins. All but large or recursive functions are inlined.
+
+use std::rc::Rc;
+
+use sim_ir::site::{InlinedCall, Problem};
+use sim_ir::{Op, Operands, Regs};
+use sim_source::Span;
+
+use super::Lowerer;
+use super::changes::{Location, OnMissing};
+use super::code::operands;
+use super::expressions::Destination;
+use super::frames::{Binding, Frame};
+use super::ownership::{Target, Threats, Value};
+use super::sequences::{Need, Sequence, Setting};
+use crate::check::tree::{CallId, Expr, ExprKind, FunctionId, Style, VariableId};
+use crate::check::types::{Container, Type};
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn call(
+        &mut self,
+        id: FunctionId,
+        arguments: &'a [Expr],
+        destination: &Destination,
+        span: Span,
+    ) {
+        let function = &self.program.functions[id];
+        let written =
+            function.summary.writes.ones().map(|global| self.program.globals[global]).collect();
+        let values = self.values(arguments, &Threats { code: Vec::new(), variables: written });
+        if self.plan.is_inlined[id] {
+            let outer = self.frames[self.frame].inlined.clone();
+            let frame = Frame {
+                bindings: function
+                    .parameters
+                    .iter()
+                    .copied()
+                    .zip(values.into_iter().map(|it| Binding::Value(it.lasting())))
+                    .collect(),
+                inlined: Some(Rc::new(InlinedCall { name: function.name.clone(), span, outer })),
+                ..Frame::default()
+            };
+            return self
+                .in_new_frame(frame, |this| this.run_body(&function.body, destination.clone()));
+        }
+        let number = *self.plan.numbers[id].get_or_insert_with(|| {
+            self.called.push(id);
+            self.called.len() as u32
+        });
+        let (site, results) = (
+            self.site(span, Problem::Call(function.name.clone())),
+            self.registers_for(function.result),
+        );
+        self.code.emit(
+            Op::Call(number, site),
+            &results,
+            &values.into_iter().flat_map(|it| it.slots).collect::<Operands>(),
+        );
+        let result = self.temporary(operands(&results), function.result);
+        self.send(result, destination);
+    }
+
+    pub(super) fn call_lambda(
+        &mut self,
+        lambda: VariableId,
+        arguments: &'a [Expr],
+        destination: &Destination,
+    ) {
+        let Some(&Binding::Lambda { patterns, body, frame }) = self.binding(lambda) else { return };
+        let values = self.values(arguments, &Threats::default());
+        self.in_frame(frame, |this| {
+            for (pattern, value) in patterns.iter().zip(values) {
+                let ty = value.ty;
+                this.bind(pattern, Binding::Value(value), ty, body.span);
+            }
+            this.deliver(body, destination);
+        });
+    }
+
+    /// Evaluates a built-in's arguments from `first` on, leaving unbuilt what it only walks.
+    /// The setting is that of the call as a whole.
+    pub(super) fn arguments(
+        &mut self,
+        call: CallId,
+        arguments: &'a [Expr],
+        first: usize,
+        setting: &Setting<'a>,
+    ) -> Vec<Binding<'a>> {
+        let mut bindings = Vec::new();
+        for (i, argument) in arguments.iter().enumerate().skip(first) {
+            let uses = self.program.parameter_uses(call, i);
+            let before = setting.before.and(&Threats::of(&arguments[i + 1..]));
+            let miss = setting.miss.filter(|_| i == 0);
+            bindings.push(match (&argument.kind, Need::of(uses)) {
+                (ExprKind::Absent, _) => Binding::Absent,
+                (ExprKind::Lambda(patterns, body), _) => {
+                    Binding::Lambda { patterns, body, frame: self.frame }
+                }
+                (ExprKind::Variable(id), _)
+                    if let Some(passed @ (Binding::Lambda { .. } | Binding::Absent)) =
+                        self.binding(*id) =>
+                {
+                    passed.clone()
+                }
+                (_, Some(need)) if self.is(argument.ty, Container::List) => {
+                    let need = if setting.need == Need::WalkAgain && need == Need::Walk {
+                        setting.need
+                    } else {
+                        need
+                    };
+                    let is_only_generator =
+                        matches!(argument.kind, ExprKind::Comprehension { bracketed: false, .. });
+                    let is_consumed_whole = setting.is_consumed_whole && is_only_generator;
+                    let before =
+                        if need == Need::Walk { before } else { before.and(&setting.during) };
+                    let sequence = self.sequence(
+                        argument,
+                        &Setting { need, before, miss, is_consumed_whole, ..setting.clone() },
+                    );
+                    match &*sequence {
+                        Sequence::Stored(list) if self.is(list.ty, Container::List) => {
+                            Binding::Value(list.clone())
+                        }
+                        _ => Binding::Sequence(sequence),
+                    }
+                }
+                _ => {
+                    let value = self.covered_value(argument, miss.or(self.frames[self.frame].miss));
+                    let is_held = uses.held || !self.program.calls[call].definition.is_generator();
+                    Binding::Value(
+                        self.pin(
+                            value,
+                            &if is_held { before.and(&setting.during) } else { before },
+                        ),
+                    )
+                }
+            });
+        }
+        bindings
+    }
+
+    /// A frame for a built-in's body.
+    pub(super) fn frame_with(
+        &self,
+        call: CallId,
+        bindings: Vec<Binding<'a>>,
+        span: Span,
+    ) -> Frame<'a> {
+        let parameters = &self.program.instances[self.program.calls[call].instance].parameters;
+        let bindings = bindings.into_iter().map(|it| {
+            if let Binding::Value(value) = it { Binding::Value(value.lasting()) } else { it }
+        });
+        Frame {
+            bindings: parameters.iter().copied().zip(bindings).collect(),
+            ..self.library_frame(span)
+        }
+    }
+
+    fn inline(
+        &mut self,
+        call: CallId,
+        bindings: Vec<Binding<'a>>,
+        destination: &Destination,
+        miss: Option<Target>,
+        span: Span,
+    ) {
+        let miss =
+            miss.filter(|_| self.program.calls[call].definition.is_partial() || self.in_library());
+        let frame = Frame { miss, ..self.frame_with(call, bindings, span) };
+        let body = &self.program.instances[self.program.calls[call].instance].body;
+        self.in_new_frame(frame, |this| this.run_body(body, destination.clone()));
+    }
+
+    pub(super) fn builtin_call(
+        &mut self,
+        call: CallId,
+        style: Style,
+        arguments: &'a [Expr],
+        destination: &Destination,
+        miss: Option<Target>,
+        expr: &'a Expr,
+    ) {
+        let definition = self.program.calls[call].definition;
+        let miss = if style == Style::Operator { self.frames[self.frame].miss } else { miss };
+        let setting = Setting { miss, is_consumed_whole: true, ..Setting::default() };
+        if style == Style::Verb {
+            self.verb(call, arguments, destination, miss, expr.span);
+        } else if definition.is_verb() {
+            let copy = self.participle(call, arguments, miss, expr.span);
+            self.send(copy, destination);
+        } else if !definition.is_primitive()
+            && self.program.instances[self.program.calls[call].instance].is_generator
+        {
+            let sequence = self.sequence(expr, &setting);
+            let list = self.collect(&sequence, expr.ty, expr.span);
+            self.send(list, destination);
+        } else {
+            let bindings = self.arguments(call, arguments, 0, &setting);
+            self.inline(call, bindings, destination, miss, expr.span);
+        }
+    }
+
+    fn participle(
+        &mut self,
+        call: CallId,
+        arguments: &'a [Expr],
+        miss: Option<Target>,
+        span: Span,
+    ) -> Value {
+        let original = self.covered_value(&arguments[0], miss);
+        let (regs, copy) = self.changeable_copy(original);
+        let bindings = self.arguments(call, arguments, 1, &Setting::default());
+        self.run_verb(&regs, copy.ty, call, bindings, &Destination::Nowhere, None, span);
+        copy
+    }
+
+    fn changeable_copy(&mut self, original: Value) -> (Regs, Value) {
+        let ty = original.ty;
+        let slots = self.take(original);
+        let regs = self.code.variables(&slots);
+        (regs.clone(), self.temporary(operands(&regs), ty))
+    }
+
+    fn verb(
+        &mut self,
+        call: CallId,
+        arguments: &'a [Expr],
+        destination: &Destination,
+        miss: Option<Target>,
+        span: Span,
+    ) {
+        let (receiver, definition) = (&arguments[0], self.program.calls[call].definition);
+        let path = self.path(receiver, &Threats::of(&arguments[1..]), true);
+        let own = Threats { code: Vec::new(), variables: receiver.root().into_iter().collect() };
+        let bindings = self.arguments(
+            call,
+            arguments,
+            1,
+            &Setting { before: own.clone(), ..Setting::default() },
+        );
+        let is_watched =
+            arguments.iter().filter(|it| matches!(it.kind, ExprKind::Lambda(..))).any(|lambda| {
+                let (direct, indirect) = self.program.mentions(lambda);
+                direct.iter().chain(&indirect).any(|id| own.variables.contains(id))
+            });
+        if is_watched {
+            // The lambda must not see the change half done.
+            let original = self.read_path(&path, miss);
+            let (regs, copy) = self.changeable_copy(original);
+            self.run_verb(&regs, receiver.ty, call, bindings, destination, miss, span);
+            let slots = self.take(copy);
+            return self.assign(&path, &slots, receiver.ty);
+        }
+        // A jump on the result would skip the writing back.
+        let result = self.program.calls[call].types[arguments.len()];
+        let results = self.registers_for(result);
+        let on_missing =
+            if definition.starts_empty() { OnMissing::StartEmpty } else { OnMissing::Fail };
+        let mut apply = |this: &mut Self, location: &Location| {
+            this.apply_verb(
+                location,
+                receiver.ty,
+                call,
+                bindings.clone(),
+                &Destination::Registers(results.clone()),
+                miss,
+                span,
+            );
+        };
+        match &bindings[..] {
+            [Binding::Value(degrees)]
+                if definition.name == "rotate" && self.is(receiver.ty, Container::Grid) =>
+            {
+                self.rotate_grid(&path, degrees.slot(), miss, &mut apply)
+            }
+            _ => self.change(&path, on_missing, miss, &mut apply),
+        }
+        let result = self.temporary(operands(&results), result);
+        self.send(result, destination);
+    }
+
+    /// A partial verb finds nothing before it changes anything, so a miss needs no writing back.
+    #[expect(clippy::too_many_arguments, reason = "a call, and where it goes")]
+    pub(super) fn apply_verb(
+        &mut self,
+        location: &Location,
+        ty: Type,
+        call: CallId,
+        bindings: Vec<Binding<'a>>,
+        destination: &Destination,
+        miss: Option<Target>,
+        span: Span,
+    ) {
+        if let Location::Registers(regs) = location {
+            return self.run_verb(regs, ty, call, bindings, destination, miss, span);
+        }
+        let slots = self.load(location, ty);
+        let regs = self.code.variables(&slots);
+        self.run_verb(&regs, ty, call, bindings, destination, miss, span);
+        self.store(location, &operands(&regs));
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "a call, and where it goes")]
+    fn run_verb(
+        &mut self,
+        receiver: &Regs,
+        ty: Type,
+        call: CallId,
+        mut bindings: Vec<Binding<'a>>,
+        destination: &Destination,
+        miss: Option<Target>,
+        span: Span,
+    ) {
+        self.scope(|this| {
+            if this.program.calls[call].definition.is_primitive() {
+                let result = this.primitive_verb(call, receiver[0], ty, bindings, span);
+                return this.send(result, destination);
+            }
+            bindings.insert(0, Binding::Registers(receiver.clone()));
+            this.inline(call, bindings, destination, miss, span);
+        });
+    }
+}

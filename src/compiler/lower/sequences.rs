@@ -1,0 +1,300 @@
+//! Lists that need not be built, and when it cannot be seen that they were not.
+
+use std::rc::Rc;
+
+use sim_ir::{Operand, Size};
+
+use super::Lowerer;
+use super::code::ONE;
+use super::frames::{Binding, Frame};
+use super::ownership::{Target, Threats, Value};
+use super::selections::Selector;
+use crate::check::tree::{CallId, Expr, ExprKind, Style, Uses};
+use crate::check::types::{Container, Type};
+
+/// Longer literals are walked as stored lists.
+const MAX_LISTED_ITEMS: usize = 8;
+
+pub(super) enum Sequence<'a> {
+    /// A built collection, by its items in storage order; for a dict, its keys or entries.
+    Stored(Value),
+    /// A grid's positions: its height and width.
+    Positions(Operand, Operand),
+    /// From the start up to the end, without it.
+    Range(Operand, Operand),
+    /// Evenly spaced from `low` to exactly `high`, or back. Empty if `high` is below `low`.
+    Steps {
+        low: Operand,
+        high: Operand,
+        stride: Operand,
+        descends: bool,
+    },
+    Line {
+        first: [Operand; 2],
+        step: [Operand; 2],
+        count: Operand,
+    },
+    Items(Vec<Value>),
+    /// A call, with its frame ready.
+    Generator(CallId, Frame<'a>),
+    /// With the frame that it is written in.
+    Comprehension(&'a Expr, usize),
+    Selection(Value, Selector<'a>),
+}
+
+/// What the user of a sequence does with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Need {
+    #[default]
+    Walk,
+    WalkAgain,
+    Index,
+}
+
+impl Need {
+    /// Nothing if only a built list will do.
+    pub fn of(uses: Uses) -> Option<Self> {
+        match uses {
+            Uses { whole: true, .. } => None,
+            Uses { indexed: true, .. } => Some(Self::Index),
+            Uses { walks: 2.., .. } => Some(Self::WalkAgain),
+            _ => Some(Self::Walk),
+        }
+    }
+}
+
+impl Sequence<'_> {
+    pub fn serves(&self, need: Need) -> bool {
+        match (self, need) {
+            (Self::Stored(_) | Self::Range(..) | Self::Steps { .. } | Self::Line { .. }, _)
+            | (_, Need::Walk) => true,
+            (Self::Items(_), Need::WalkAgain) => true,
+            (Self::Generator(_, frame), Need::WalkAgain) => {
+                frame.bindings.values().all(|binding| match binding {
+                    Binding::Sequence(inner) => inner.serves(need),
+                    Binding::Lambda { .. } => false,
+                    _ => true,
+                })
+            }
+            _ => false,
+        }
+    }
+}
+
+/// What happens between setting a sequence up and the end of its last walk.
+#[derive(Clone, Default)]
+pub(super) struct Setting<'a> {
+    pub need: Need,
+    /// Runs before a walk begins.
+    pub before: Threats<'a>,
+    /// Runs between items.
+    pub during: Threats<'a>,
+    /// Whether effects between the items would show when an error in one of them is raised.
+    pub is_observable: bool,
+    /// Whether nothing at all runs between the items, so that they may have effects.
+    pub is_consumed_whole: bool,
+    pub miss: Option<Target>,
+}
+
+impl<'a> Setting<'a> {
+    pub fn threats(&self) -> Threats<'a> {
+        self.before.and(&self.during)
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// Evaluates as much of a collection as must be evaluated now.
+    pub(super) fn sequence(&mut self, expr: &'a Expr, setting: &Setting<'a>) -> Rc<Sequence<'a>> {
+        let sequence = match &expr.kind {
+            ExprKind::Variable(id) if let Some(Binding::Sequence(known)) = self.binding(*id) => {
+                known.clone()
+            }
+            ExprKind::Block(only)
+                if let [only] = &only[..]
+                    && self.in_library() =>
+            {
+                return self.sequence(only, setting);
+            }
+            _ => Rc::new(self.unbuilt(expr, setting).unwrap_or_else(|| self.built(expr, setting))),
+        };
+        if sequence.serves(setting.need) {
+            return sequence;
+        }
+        Rc::new(Sequence::Stored(self.collect(&sequence, expr.ty, expr.span).lasting()))
+    }
+
+    fn built(&mut self, expr: &'a Expr, setting: &Setting<'a>) -> Sequence<'a> {
+        let value = self.covered_value(expr, setting.miss.or(self.frames[self.frame].miss));
+        if self.is(value.ty, Container::Grid) {
+            return Sequence::Positions(
+                self.code.size(Size::Height, value.slot()),
+                self.code.size(Size::Width, value.slot()),
+            );
+        }
+        Sequence::Stored(self.pin(value, &setting.threats()).lasting())
+    }
+
+    fn unbuilt(&mut self, expr: &'a Expr, setting: &Setting<'a>) -> Option<Sequence<'a>> {
+        match &expr.kind {
+            ExprKind::Range { start: Some(start), end: Some(end), inclusive } => {
+                let (start, end) = (self.scalar(start), self.scalar(end));
+                let range = self.range(start, end, *inclusive);
+                // Chars are not evenly spaced: the code points from U+D800 to U+DFFF are none.
+                let is_even = self.is_of_ints(expr) || end.constant().is_some_and(|it| it < 0xd800);
+                Some(match setting.need {
+                    Need::Index if !is_even => {
+                        Sequence::Stored(self.collect(&range, expr.ty, expr.span).lasting())
+                    }
+                    _ => range,
+                })
+            }
+            ExprKind::List(items) if items.len() <= MAX_LISTED_ITEMS => Some(Sequence::Items(
+                self.values(items, &setting.threats()).into_iter().map(Value::lasting).collect(),
+            )),
+            ExprKind::Values(collection) => {
+                let value = self.value(collection);
+                let value = self.pin(value, &setting.threats()).lasting();
+                Some(match self.is(value.ty, Container::Die) {
+                    true => Sequence::Items(self.split(&value, 6, expr.span)),
+                    false => Sequence::Stored(value),
+                })
+            }
+            ExprKind::Comprehension { .. } => {
+                let may_wait = setting.is_consumed_whole
+                    || !setting.is_observable && self.is_undisturbed(expr, setting);
+                may_wait.then_some(Sequence::Comprehension(expr, self.frame))
+            }
+            ExprKind::Access(_, access)
+                if access.is_selection() && self.is(expr.ty, Container::List) =>
+            {
+                let is_covered = setting.miss.or(self.frames[self.frame].miss).is_some();
+                (setting.need == Need::Walk && !setting.is_observable && !is_covered)
+                    .then(|| self.unbuilt_selection(expr, setting))
+            }
+            ExprKind::Builtin(call, Style::Function, arguments) => {
+                self.unbuilt_call(*call, arguments, expr, setting)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn range(&mut self, start: Operand, end: Operand, inclusive: bool) -> Sequence<'a> {
+        match (inclusive, end.constant().and_then(|end| end.checked_add(1))) {
+            (false, _) => Sequence::Range(start, end),
+            (true, Some(after)) => Sequence::Range(start, Operand::Const(after)),
+            (true, None) => Sequence::Steps { low: start, high: end, stride: ONE, descends: false },
+        }
+    }
+
+    /// Whether code would do the same later, item by item, as it would now.
+    fn is_undisturbed(&self, code: &'a Expr, setting: &Setting<'a>) -> bool {
+        let (direct, indirect) = self.program.mentions(code);
+        let threats = setting.threats();
+        self.program.effects(code) == 0
+            && !direct.into_iter().chain(indirect).any(|id| self.is_threatened(id, &threats))
+    }
+
+    /// Whether it is a range, or a generator of nothing but numbers and positions.
+    pub(super) fn is_line_of_numbers(&mut self, expr: &'a Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Range { .. } => true,
+            ExprKind::Builtin(call, Style::Function, arguments) => {
+                let definition = self.program.calls[*call].definition;
+                (definition.is_generator() || definition.name == "_line")
+                    && arguments
+                        .iter()
+                        .all(|it| [Type::INT, Type::POS].contains(&self.program.types.head(it.ty)))
+            }
+            _ => false,
+        }
+    }
+
+    fn unbuilt_call(
+        &mut self,
+        call: CallId,
+        arguments: &'a [Expr],
+        expr: &'a Expr,
+        setting: &Setting<'a>,
+    ) -> Option<Sequence<'a>> {
+        let definition = self.program.calls[call].definition;
+        if definition.name == "_line" {
+            let [first, step, count] = [0, 1, 2].map(|index| self.value(&arguments[index]).slots);
+            return Some(Sequence::Line {
+                first: [first[0], first[1]],
+                step: [step[0], step[1]],
+                count: count[0],
+            });
+        }
+        if definition.keeps_progression() && self.is_progression(&arguments[0]) {
+            let numbers = self.sequence(&arguments[0], &Setting::default());
+            let every = arguments.get(1).map(|every| self.scalar(every));
+            return Some(self.progression(&numbers, every, expr.span));
+        }
+        if definition.is_primitive()
+            || !self.program.instances[self.program.calls[call].instance].is_generator
+        {
+            return None;
+        }
+        let lambda =
+            arguments.iter().find(|argument| matches!(argument.kind, ExprKind::Lambda(..)));
+        let mut lambda_frame = self.frame;
+        if let Some(lambda) = lambda.filter(|_| !setting.is_consumed_whole) {
+            if setting.is_observable && !definition.is_lazy() {
+                return None;
+            }
+            if !self.is_undisturbed(lambda, setting) {
+                lambda_frame =
+                    definition.snapshots().then(|| self.snapshot(lambda, arguments, setting))??;
+            }
+        }
+        let mut bindings = self.arguments(
+            call,
+            arguments,
+            0,
+            &Setting { is_consumed_whole: false, ..setting.clone() },
+        );
+        if let (Some(_), Some(Binding::Lambda { frame, .. })) = (lambda, bindings.last_mut()) {
+            *frame = lambda_frame;
+        }
+        Some(Sequence::Generator(call, self.frame_with(call, bindings, expr.span)))
+    }
+
+    fn is_of_ints(&self, list: &Expr) -> bool {
+        self.program.types.head(self.item_type(list.ty)) == Type::INT
+    }
+
+    fn is_progression(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Range { .. } => self.is_of_ints(expr),
+            ExprKind::Builtin(call, Style::Function, arguments) => {
+                self.program.calls[*call].definition.keeps_progression()
+                    && self.is_progression(&arguments[0])
+            }
+            _ => false,
+        }
+    }
+
+    /// A frame in which a lambda sees copies of the variables that are about to change.
+    fn snapshot(
+        &mut self,
+        lambda: &'a Expr,
+        arguments: &'a [Expr],
+        setting: &Setting<'a>,
+    ) -> Option<usize> {
+        let ((direct, indirect), threats) = (self.program.mentions(lambda), setting.threats());
+        let is_disturbed = arguments.iter().any(|it| self.program.effects(it) != 0)
+            || indirect.into_iter().any(|id| self.is_threatened(id, &threats));
+        if is_disturbed {
+            return None;
+        }
+        let mut frame = self.frames[self.frame].clone();
+        for id in direct {
+            if self.is_threatened(id, &threats) {
+                let value = self.variable(id, lambda.span);
+                frame.bindings.insert(id, Binding::Value(self.pin(value, &threats).lasting()));
+            }
+        }
+        self.frames.push(frame);
+        Some(self.frames.len() - 1)
+    }
+}

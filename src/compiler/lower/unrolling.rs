@@ -1,0 +1,119 @@
+//! Loops over a few items that are known beforehand, as one copy of the body for each.
+
+use sim_ir::{Inst, Label, Op, Operand, Reg, Regs};
+use sim_source::Span;
+
+use super::Lowerer;
+use super::code::{ZERO, operands};
+use super::ownership::Value;
+use crate::check::types::Type;
+
+/// In instructions before optimisation: for all copies of one body, and for a whole function.
+const MAX_UNROLLED: usize = 1200;
+const MAX_UNROLLING_FUNCTION: usize = 100_000;
+/// As many as there are directions, which such a range mostly numbers.
+pub(super) const MAX_UNROLLED_RANGE: i64 = 8;
+
+/// A loop's body, lowered once and taken out of the code again.
+struct Body {
+    insts: Vec<Inst>,
+    item: Regs,
+    /// Its own registers and labels start here.
+    registers: Reg,
+    labels: Label,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn walk_items(
+        &mut self,
+        items: &[Value],
+        ty: Type,
+        span: Span,
+        give: impl FnOnce(&mut Self, &[Operand]),
+    ) {
+        let body = self.detached_body(ty, give);
+        if items.len() <= 1 || self.has_room_for(&body, items.len()) {
+            return self.unroll(&body, items);
+        }
+        self.count(ZERO, Operand::Const(items.len() as i64), span, |this, index| {
+            let cases = items.iter().enumerate().map(|(i, it)| (i as i64, &it.slots[..]));
+            let chosen = this.choose(index, cases);
+            this.code.copy_all(&body.item, &chosen);
+            this.code.insts.extend(body.insts);
+        });
+    }
+
+    /// Counting is cheap, so a body with a loop of its own is not worth copying.
+    pub(super) fn walk_short_range(
+        &mut self,
+        numbers: std::ops::Range<i64>,
+        span: Span,
+        give: impl FnOnce(&mut Self, &[Operand]),
+    ) {
+        let (start, end) = (Operand::Const(numbers.start), Operand::Const(numbers.end));
+        let items: Vec<Value> =
+            numbers.map(|it| Value::borrowed([Operand::Const(it)], Type::INT)).collect();
+        let body = self.detached_body(Type::INT, give);
+        if self.has_room_for(&body, items.len())
+            && body.insts.iter().all(|inst| inst.op != Op::LoopStart)
+        {
+            return self.unroll(&body, &items);
+        }
+        self.count(start, end, span, |this, number| {
+            this.code.copy_all(&body.item, &[number]);
+            this.code.insts.extend(body.insts);
+        });
+    }
+
+    fn detached_body(&mut self, ty: Type, give: impl FnOnce(&mut Self, &[Operand])) -> Body {
+        let (start, registers, labels) =
+            (self.code.insts.len(), self.code.registers, self.code.labels);
+        let item = self.registers_for(ty);
+        give(self, &operands(&item));
+        let (mut insts, mut depth) = (self.code.insts.split_off(start), 0);
+        // Without its own loop, a bound would be taken for that of the loop around it.
+        insts.retain(|inst| {
+            depth +=
+                i32::from(inst.op == Op::LoopStart) - i32::from(matches!(inst.op, Op::LoopEnd(_)));
+            depth > 0 || inst.op != Op::Bounded
+        });
+        Body { insts, item, registers, labels }
+    }
+
+    fn has_room_for(&self, body: &Body, copies: usize) -> bool {
+        body.insts.len() * copies <= MAX_UNROLLED && self.code.insts.len() <= MAX_UNROLLING_FUNCTION
+    }
+
+    fn unroll(&mut self, body: &Body, items: &[Value]) {
+        let &Body { ref insts, ref item, registers, labels } = body;
+        let (new_registers, new_labels) =
+            (self.code.registers - registers, self.code.labels - labels);
+        for (copy, value) in (0..).zip(items) {
+            let register =
+                |reg: Reg| if reg >= registers { reg + copy * new_registers } else { reg };
+            let label =
+                |label: u32| if label >= labels { label + copy * new_labels } else { label };
+            self.code
+                .copy_all(&item.iter().map(|&reg| register(reg)).collect::<Vec<_>>(), &value.slots);
+            self.code.insts.extend(insts.iter().map(|inst| {
+                Inst {
+                    op: match inst.op {
+                        Op::Label(old) => Op::Label(label(old)),
+                        Op::Jump(old) => Op::Jump(label(old)),
+                        Op::Branch(test, old) => Op::Branch(test, label(old)),
+                        op => op,
+                    },
+                    outs: inst.outs.iter().map(|&reg| register(reg)).collect(),
+                    args: inst
+                        .args
+                        .iter()
+                        .map(|&arg| arg.reg().map_or(arg, |reg| register(reg).into()))
+                        .collect(),
+                }
+            }));
+        }
+        let copies = items.len().max(1) as u32;
+        (self.code.registers, self.code.labels) =
+            (registers + copies * new_registers, labels + copies * new_labels);
+    }
+}

@@ -1,0 +1,197 @@
+//! Giving names their values, and reading them.
+
+use sim_ir::layout::LayoutId;
+use sim_ir::{Inst, Op, Operand, Size, Test};
+use sim_source::Span;
+
+use super::Lowerer;
+use super::changes::Location;
+use super::code::{message, operands};
+use super::frames::Binding;
+use super::ownership::Value;
+use super::sequences::Need;
+use crate::check::tree::{Pattern, VariableId};
+use crate::check::types::{Container, Type};
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn binding(&self, id: VariableId) -> Option<&Binding<'a>> {
+        self.frames[self.frame].bindings.get(&id).or_else(|| self.top_level.get(&id))
+    }
+
+    pub(super) fn variable(&mut self, id: VariableId, span: Span) -> Value {
+        let ty = self.program.variables[id].ty;
+        let slots = match self.binding(id).cloned() {
+            // A copy, since the variable may change before the value is used.
+            Some(Binding::Registers(regs)) => operands(&self.code.variables(&operands(&regs))),
+            Some(binding) => return self.materialised(binding, ty, span),
+            None => {
+                let location = self.variable_location(id);
+                self.load(&location, ty)
+            }
+        };
+        let mut value = Value::borrowed(slots, ty);
+        if self.program.variables[id].is_changed && self.has_handles(ty) {
+            value.roots.push(id);
+        }
+        value
+    }
+
+    pub(super) fn variable_location(&mut self, id: VariableId) -> Location {
+        match self.binding(id) {
+            Some(Binding::Registers(regs)) => Location::Registers(regs.clone()),
+            _ => Location::Global(self.global_slot(id)),
+        }
+    }
+
+    fn global_slot(&mut self, id: VariableId) -> usize {
+        let layout = self.layout(self.program.variables[id].ty);
+        let storage = &mut self.storage;
+        let place = storage.globals.entry(id).or_insert_with(|| {
+            storage.global_slots += storage.layouts[layout].slots;
+            (storage.global_slots - storage.layouts[layout].slots, layout)
+        });
+        place.0
+    }
+
+    /// A binding as a value, building any list that was not.
+    pub(super) fn materialised(&mut self, binding: Binding<'a>, ty: Type, span: Span) -> Value {
+        match binding {
+            Binding::Value(value) => value,
+            Binding::Registers(regs) => Value::borrowed(operands(&regs), ty),
+            Binding::Sequence(sequence) => self.collect(&sequence, ty, span),
+            Binding::Parts(parts) => {
+                let types = self.program.types.parts(ty).unwrap_or_default();
+                let parts: Vec<Value> = parts
+                    .into_iter()
+                    .zip(types)
+                    .map(|(part, ty)| self.materialised(part, ty, span))
+                    .collect();
+                Value::borrowed(parts.into_iter().flat_map(|part| part.slots), ty)
+            }
+            Binding::Lambda { .. } | Binding::Absent => Value::borrowed([], ty),
+        }
+    }
+
+    /// For `let` and `read`: each name owns its part, until the current scope ends.
+    pub(super) fn declare(&mut self, pattern: &'a Pattern, slots: &[Operand], ty: Type) {
+        match pattern {
+            Pattern::Discard => self.release(slots, ty),
+            Pattern::Bind(id) => self.declare_variable(*id, slots, ty),
+            Pattern::Parts(patterns, span) => {
+                for (pattern, part) in
+                    patterns.iter().zip(self.split_owned(slots, ty, patterns.len(), *span))
+                {
+                    self.declare(pattern, &part.slots, part.ty);
+                }
+            }
+        }
+    }
+
+    fn declare_variable(&mut self, id: VariableId, slots: &[Operand], ty: Type) {
+        let variable = &self.program.variables[id];
+        let is_constant =
+            !variable.is_changed && slots.iter().all(|slot| slot.constant().is_some());
+        let is_reached =
+            variable.global.is_some_and(|it| self.plan.in_memory.contains(it)) && !is_constant;
+        if is_reached || variable.global.is_some() && self.options.keeps_globals {
+            let first = self.global_slot(id);
+            self.store(&Location::Global(first), slots);
+            if !self.options.keeps_globals {
+                self.release_global_at_end(first, ty);
+            }
+            return;
+        }
+        let (binding, held) = if variable.is_changed {
+            let regs = self.code.variables(slots);
+            (Binding::Registers(regs.clone()), operands(&regs))
+        } else {
+            (Binding::Value(Value::borrowed(slots.iter().copied(), ty)), slots.into())
+        };
+        self.temporary(held, ty);
+        match variable.global {
+            Some(_) => self.top_level.insert(id, binding),
+            None => self.frames[self.frame].bindings.insert(id, binding),
+        };
+    }
+
+    fn release_global_at_end(&mut self, first: usize, ty: Type) {
+        let layout = self.layout(ty);
+        for offset in self.storage.layouts[layout].handles.clone() {
+            let handle = self.code.register();
+            let get = Inst::new(Op::GetGlobal((first + offset) as u32), &[handle], &[]);
+            self.cleanups.push(vec![get, Inst::new(Op::Release, &[], &[handle.into()])]);
+        }
+    }
+
+    /// For read-only names, of something that lasts as long as they do.
+    pub(super) fn bind(&mut self, pattern: &'a Pattern, item: Binding<'a>, ty: Type, span: Span) {
+        match (pattern, item) {
+            (Pattern::Discard, _) => {}
+            (Pattern::Bind(id), item) => {
+                let need = Need::of(self.program.variables[*id].uses);
+                let binding = match item {
+                    Binding::Sequence(sequence)
+                        if need.is_some_and(|need| sequence.serves(need)) =>
+                    {
+                        Binding::Sequence(sequence)
+                    }
+                    item => Binding::Value(self.materialised(item, ty, span).lasting()),
+                };
+                self.frames[self.frame].bindings.insert(*id, binding);
+            }
+            (Pattern::Parts(patterns, _), Binding::Parts(items)) => {
+                let types = self.program.types.parts(ty).unwrap_or_default();
+                for ((pattern, item), ty) in patterns.iter().zip(items).zip(types) {
+                    self.bind(pattern, item, ty, span);
+                }
+            }
+            (Pattern::Parts(patterns, at), item) => {
+                let whole = self.materialised(item, ty, span);
+                for (pattern, part) in patterns.iter().zip(self.split(&whole, patterns.len(), *at))
+                {
+                    let ty = part.ty;
+                    self.bind(pattern, Binding::Value(part), ty, span);
+                }
+            }
+        }
+    }
+
+    /// The parts of a pos, tuple, struct or die, or of a list of exactly `count` items.
+    pub(super) fn split(&mut self, whole: &Value, count: usize, span: Span) -> Vec<Value> {
+        if self.is(whole.ty, Container::List) {
+            let len = self.code.size(Size::Len, whole.slot());
+            let text = format!("this takes a list apart into {count} items, but the list has {{}}");
+            let problem = message("run::pattern", &text, &[LayoutId::INT], None);
+            self.check((Test::Equal, len, Operand::Const(count as i64)), span, problem, &[len]);
+            return (0..count)
+                .map(|index| {
+                    self.stored_item(whole, Operand::Const(index as i64), self.item_type(whole.ty))
+                })
+                .collect();
+        }
+        let mut rest = &whole.slots[..];
+        let types = self.program.types.parts(whole.ty).unwrap_or_default();
+        let parts = types.into_iter().map(|ty| {
+            let part;
+            (part, rest) = rest.split_at(self.slots(ty));
+            whole.inner(part.iter().copied(), ty)
+        });
+        parts.collect()
+    }
+
+    /// The same for owned slots, giving owned parts.
+    pub(super) fn split_owned(
+        &mut self,
+        slots: &[Operand],
+        ty: Type,
+        count: usize,
+        span: Span,
+    ) -> Vec<Value> {
+        let parts = self.split(&Value::borrowed(slots.iter().copied(), ty), count, span);
+        if self.is(ty, Container::List) {
+            parts.iter().for_each(|part| _ = self.take(part.clone()));
+            self.release(slots, ty);
+        }
+        parts
+    }
+}

@@ -1,0 +1,125 @@
+//! Removes what the lowering and the other passes leave lying about.
+
+use sim_ir::{Function, Inst, Op, Reg};
+
+/// How far back a copy looks for the instruction that computed its source.
+const COPY_WINDOW: usize = 8;
+
+pub(super) fn remove_unused(function: &mut Function) {
+    let mut definitions = vec![smallvec::SmallVec::<[u32; 2]>::new(); function.registers as usize];
+    let mut waiting: Vec<Reg> = Vec::new();
+    for (at, inst) in function.code.iter().enumerate() {
+        match inst.op.is_pure() {
+            true => definitions[inst.outs[0] as usize].push(at as u32),
+            false => waiting.extend(inst.used()),
+        }
+    }
+    let mut is_used = vec![false; function.registers as usize];
+    while let Some(reg) = waiting.pop() {
+        if !std::mem::replace(&mut is_used[reg as usize], true) {
+            waiting.extend(
+                definitions[reg as usize].iter().flat_map(|&at| function.code[at as usize].used()),
+            );
+        }
+    }
+    function.code.retain(|inst| !inst.op.is_pure() || is_used[inst.outs[0] as usize]);
+}
+
+/// Makes `t = ...; x = t` one instruction, where nothing else uses `t`.
+pub(super) fn merge_copies(function: &mut Function) {
+    let mut mentions = vec![0_u32; function.registers as usize];
+    for reg in function.code.iter().flat_map(|inst| inst.used().chain(inst.outs.iter().copied())) {
+        mentions[reg as usize] += 1;
+    }
+    let mut out: Vec<Inst> = Vec::with_capacity(function.code.len());
+    for inst in std::mem::take(&mut function.code) {
+        if let (Op::Copy, Some(source)) = (inst.op, inst.args.first().and_then(|arg| arg.reg())) {
+            let target = inst.outs[0];
+            if source == target
+                || mentions[source as usize] == 2 && retarget(&mut out, source, target)
+            {
+                continue;
+            }
+        }
+        out.push(inst);
+    }
+    function.code = out;
+}
+
+fn retarget(code: &mut [Inst], source: Reg, target: Reg) -> bool {
+    for inst in code.iter_mut().rev().take(COPY_WINDOW) {
+        if inst.outs[..] == [source] && !matches!(inst.op, Op::Changed { .. }) {
+            inst.outs[0] = target;
+            return true;
+        }
+        let is_control = inst.op.target().is_some()
+            || matches!(inst.op, Op::Label(_) | Op::LoopStart | Op::LoopEnd(_));
+        if is_control || inst.outs.contains(&target) || inst.used().any(|reg| reg == target) {
+            return false;
+        }
+    }
+    false
+}
+
+/// Sends jumps straight to where they end up, and folds branches around a jump or a failure.
+pub(super) fn straighten_jumps(function: &mut Function) {
+    // Backwards, so that the destination of what follows a label is already known.
+    let mut destination: Vec<u32> = (0..function.labels).collect();
+    let mut ahead = None;
+    for inst in function.code.iter_mut().rev() {
+        match &mut inst.op {
+            Op::Label(label) => destination[*label as usize] = *ahead.get_or_insert(*label),
+            Op::Jump(label) => {
+                *label = destination[*label as usize];
+                ahead = Some(*label);
+            }
+            Op::Branch(_, label) => (*label, ahead) = (destination[*label as usize], None),
+            _ => ahead = None,
+        }
+    }
+    let mut references = function.jump_counts();
+    let mut out: Vec<Inst> = Vec::with_capacity(function.code.len());
+    for inst in std::mem::take(&mut function.code) {
+        let is_reachable = out.last().is_none_or(|last| last.op.falls_through());
+        match inst.op {
+            Op::Label(label) => {
+                while fold_before(&mut out, label) {
+                    references[label as usize] -= 1;
+                }
+                if references[label as usize] == 0 {
+                    continue;
+                }
+            }
+            Op::Jump(label) if !is_reachable => {
+                references[label as usize] -= 1;
+                continue;
+            }
+            _ => {}
+        }
+        out.push(inst);
+    }
+    function.code = out;
+}
+
+/// Removes one jump to the label that is about to follow the code, if it can.
+fn fold_before(code: &mut Vec<Inst>, label: u32) -> bool {
+    match &mut code[..] {
+        [.., last] if last.op.target() == Some(label) => {}
+        [.., branch, last]
+            if let Op::Branch(test, over) = branch.op
+                && over == label =>
+        {
+            match last.op {
+                Op::Jump(target) => branch.op = Op::Branch(test.negated(), target),
+                Op::Fail(site) => {
+                    branch.op = Op::Check(test, site);
+                    branch.args.extend(last.args.iter().copied());
+                }
+                _ => return false,
+            }
+        }
+        _ => return false,
+    }
+    code.pop();
+    true
+}

@@ -1,0 +1,92 @@
+//! What a `read` asks of the input. Reading and generating input both follow these.
+
+use sim_source::Span;
+
+use super::layout::LayoutId;
+
+/// One item of a `read` statement.
+#[derive(Clone, Debug)]
+pub struct ReadPlan {
+    pub shape: Shape,
+    /// The layout of the value read, which mirrors the shape.
+    pub layout: LayoutId,
+    /// The item's name or pattern, as written.
+    pub name: String,
+    pub span: Span,
+    /// Whether this is the first item of its statement.
+    pub first: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub kind: ShapeKind,
+    pub span: Span,
+}
+
+/// The number of one of the values that were computed for a shape before it is read.
+/// Each is one slot, unchecked (a size may be negative), and borrowed if it is a collection.
+pub type Argument = usize;
+
+#[derive(Clone, Debug)]
+pub enum ShapeKind {
+    Int(Allowed),
+    Digit(Allowed),
+    Char(Allowed),
+    /// Any word, or one from a list of strs.
+    Word(Option<Argument>),
+    Index1(Argument),
+    /// An item of the list, numbered from `base`.
+    Choice {
+        list: Argument,
+        base: i64,
+    },
+    /// The same, of a range of ints.
+    RangeChoice {
+        range: Allowed,
+        base: i64,
+    },
+    Line,
+    /// Counted from `base`, perhaps within a height and a width.
+    Pos {
+        base: i64,
+        size: Option<(Argument, Argument)>,
+    },
+    /// A tuple or a struct.
+    Parts(Vec<Shape>),
+    /// Gives a tuple of its shapes' values, or the one value. It has at least one shape.
+    Text(Vec<TextPiece>),
+    /// Without a count, up to the end of the input.
+    List {
+        count: Option<Argument>,
+        item: Box<Shape>,
+    },
+    Ring {
+        count: Argument,
+        item: Box<Shape>,
+    },
+    /// Without a height and a width, the next run of lines.
+    Grid {
+        size: Option<(Argument, Argument)>,
+        cell: Box<Shape>,
+    },
+    Picture,
+}
+
+/// Which ints, digits or chars a shape takes.
+#[derive(Clone, Copy, Debug)]
+pub enum Allowed {
+    Any,
+    Range {
+        start: Argument,
+        end: Option<Argument>,
+        inclusive: bool,
+    },
+    /// The items of a list or a str.
+    Among(Argument),
+}
+
+#[derive(Clone, Debug)]
+pub enum TextPiece {
+    Literal(String),
+    Shape(Shape),
+}

@@ -1,0 +1,145 @@
+//! Text as people save it: encodings, line ends and white space.
+
+use encoding_rs::DecoderResult;
+
+const END_OF_FILE_MARK: char = '\x1a';
+
+/// White space within a line or between lines.
+pub fn is_space(character: char) -> bool {
+    character.is_whitespace() || character == '\u{200B}'
+}
+
+/// The bytes from some point on are not UTF-8 text, nor UTF-16 after a byte-order mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NotText;
+
+/// The text of a whole file. The error holds the text up to where it cannot be read.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    let (mut decoder, mut text) = (Decoder::default(), String::new());
+    let mut chunks = bytes.chunks(1 << 16).chain([&[][..]]);
+    match chunks.try_for_each(|chunk| decoder.decode(chunk, &mut text)) {
+        Ok(()) => Ok(text),
+        Err(NotText) => Err(text),
+    }
+}
+
+/// Turns a stream of bytes, in chunks of any size, into text whose lines end in LF.
+pub struct Decoder {
+    decoder: encoding_rs::Decoder,
+    piece: String,
+    last_byte: u8,
+    after_return: bool,
+    /// A 0x1A is held back until it is known not to be the last character.
+    held_mark: bool,
+}
+
+impl Default for Decoder {
+    fn default() -> Self {
+        Self {
+            decoder: encoding_rs::UTF_8.new_decoder(),
+            piece: String::new(),
+            last_byte: 0,
+            after_return: false,
+            held_mark: false,
+        }
+    }
+}
+
+impl Decoder {
+    /// Adds a chunk's text to `text`, up to any fault. An empty chunk is the end of the stream,
+    /// and more text may follow it, as it does after Ctrl-D on a terminal.
+    pub fn decode(&mut self, chunk: &[u8], text: &mut String) -> Result<(), NotText> {
+        let is_last = chunk.is_empty();
+        let room = self.decoder.max_utf8_buffer_length_without_replacement(chunk.len());
+        self.piece.clear();
+        self.piece.reserve(room.ok_or(NotText)?);
+        let (result, _) =
+            self.decoder.decode_to_string_without_replacement(chunk, &mut self.piece, is_last);
+        let outcome = self.append_piece(text).and(match result {
+            DecoderResult::InputEmpty => Ok(()),
+            // `copy` on Windows appends its end mark as one byte, even to UTF-16.
+            DecoderResult::Malformed(1, _) if is_last && self.last_byte == 0x1a => Ok(()),
+            _ => Err(NotText),
+        });
+        match chunk.last() {
+            Some(&byte) if outcome.is_ok() => self.last_byte = byte,
+            _ => *self = Self::default(),
+        }
+        outcome
+    }
+
+    fn append_piece(&mut self, text: &mut String) -> Result<(), NotText> {
+        let mut piece = self.piece.as_str();
+        if piece.is_empty() {
+            return Ok(());
+        }
+        if std::mem::replace(&mut self.after_return, piece.ends_with('\r')) {
+            piece = piece.strip_prefix('\n').unwrap_or(piece);
+        }
+        if std::mem::replace(&mut self.held_mark, piece.ends_with(END_OF_FILE_MARK)) {
+            text.push(END_OF_FILE_MARK);
+        }
+        piece = piece.strip_suffix(END_OF_FILE_MARK).unwrap_or(piece);
+        // No text file has a NUL.
+        let zero = piece.find('\0');
+        for (index, part) in piece[..zero.unwrap_or(piece.len())].split('\r').enumerate() {
+            if index > 0 && !part.starts_with('\n') {
+                text.push('\n');
+            }
+            text.push_str(part);
+        }
+        zero.map_or(Ok(()), |_| Err(NotText))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decoded(bytes: &[u8], chunk_size: usize) -> (String, Result<(), NotText>) {
+        let (mut decoder, mut text) = (Decoder::default(), String::new());
+        let mut chunks = bytes.chunks(chunk_size).chain([&[][..]]);
+        let result = chunks.try_for_each(|chunk| decoder.decode(chunk, &mut text));
+        (text, result)
+    }
+
+    #[test]
+    fn ordinary_variants_give_the_clean_text_wherever_chunks_end() {
+        let saved = "\u{feff}1 점\r\n\r\r\n🎲\x1a\r2\x1a";
+        let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let one_byte_mark = &little[..little.len() - 1];
+        for bytes in [saved.as_bytes(), &saved.as_bytes()[3..], &little, &big, one_byte_mark] {
+            for size in 1..=bytes.len() {
+                assert_eq!(decoded(bytes, size), ("1 점\n\n\n🎲\x1a\n2".to_owned(), Ok(())));
+            }
+        }
+        assert_eq!(decode(b"").as_deref(), Ok(""));
+    }
+
+    #[test]
+    fn the_text_before_a_fault_is_kept() {
+        let cases: [&[u8]; 6] = [
+            b"1\xc1\xa1",
+            b"1\xec\xa0",
+            b"1\0 \0",
+            b"\xff\xfe1\0\x00\xd8 \0",
+            b"\xff\xfe1\0 ",
+            b"\xff\xfe1\0\0\0",
+        ];
+        for bytes in cases {
+            for size in 1..=bytes.len() {
+                assert_eq!(decoded(bytes, size), ("1".to_owned(), Err(NotText)), "{bytes:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn text_may_follow_the_end_of_a_stream() {
+        let (mut decoder, mut text) = (Decoder::default(), String::new());
+        for chunk in ["1\n", "", "2\n", ""] {
+            decoder.decode(chunk.as_bytes(), &mut text).unwrap();
+        }
+        assert_eq!(text, "1\n2\n");
+    }
+}

@@ -1,0 +1,7 @@
+//! What sim's tools do apart from the system: they touch no file, terminal, thread or clock.
+#![deny(clippy::unwrap_used)]
+
+pub mod draw;
+pub mod repl;
+pub mod shell;
+pub mod trace;

@@ -1,0 +1,146 @@
+//! Calls in Cranelift's IR: of a program's functions, of natives, and of helpers.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_module::Module;
+use sim_ir::native::Native;
+use sim_ir::{Inst, Op, Reg, SiteId, Test};
+
+use super::helpers;
+use super::memory::TRUSTED;
+use super::translate::Translator;
+use crate::heap::Heap;
+
+impl Translator<'_, '_, '_> {
+    pub fn any_call(&mut self, inst: &Inst, args: &[Value]) {
+        match inst.op {
+            Op::Native(number, site)
+                if matches!(self.run.program.natives[number as usize], Native::Find) =>
+            {
+                let (key, slots, site) = (
+                    self.spill(&args[1..], 0),
+                    self.int(args.len() as i64 - 1),
+                    self.int(site.into()),
+                );
+                let find = match args.len() - 1 {
+                    1 => helpers::find::<1> as *const (),
+                    2 => helpers::find::<2> as *const (),
+                    _ => helpers::find::<0> as *const (),
+                };
+                let answer = self.helper(find, &[args[0], key, slots, site]);
+                self.stop_if_stopped(answer);
+                let place = self.builder.ins().iadd_imm_s(answer, -1);
+                self.set(inst.outs[0], place);
+            }
+            Op::Native(number, site) => {
+                let (buffer, native) = (
+                    self.spill(args, inst.outs.len()),
+                    &raw const self.run.program.natives[number as usize],
+                );
+                let [native, results, arguments, site] =
+                    [native.expose_provenance(), inst.outs.len(), args.len(), site as usize]
+                        .map(|it| self.int(it as i64));
+                let status = self.helper(
+                    helpers::native as *const (),
+                    &[native, buffer, results, arguments, site],
+                );
+                self.stop_if_stopped(status);
+                self.take_results(&inst.outs);
+            }
+            Op::Call(number, site) => {
+                let buffer = self.spill(args, 0);
+                self.call(number, site, buffer);
+                self.take_results(&inst.outs);
+            }
+            op => unreachable!("{op:?} is no call"),
+        }
+    }
+
+    /// Not zero if the run is to stop.
+    pub fn interrupt(&mut self) -> Value {
+        let flag = self.run_field(helpers::INTERRUPT);
+        self.builder.ins().atomic_load(I8, TRUSTED, flag)
+    }
+
+    /// Stores values in the scratch buffer, from slot `first` on, and gives the buffer's address.
+    pub fn spill(&mut self, values: &[Value], first: usize) -> Value {
+        for (slot, &value) in (first as i32..).zip(values) {
+            self.builder.ins().stack_store(I64, value, self.scratch, 8 * slot);
+        }
+        self.builder.ins().stack_addr(I64, self.scratch, 0)
+    }
+
+    fn take_results(&mut self, outs: &[Reg]) {
+        for (slot, &out) in (0..).zip(outs) {
+            let value = self.builder.ins().stack_load(I64, I64, self.scratch, 8 * slot);
+            self.set(out, value);
+        }
+    }
+
+    /// Makes the checks of `Run::enter` at once, and leaves it to that to tell them apart.
+    fn call(&mut self, number: u32, site: SiteId, buffer: Value) {
+        let interpret = |this: &mut Self| {
+            let (number, site) = (this.int(number.into()), this.int(site.into()));
+            let status = this.helper(helpers::interpret as *const (), &[number, buffer, site]);
+            this.stop_if_stopped(status);
+        };
+        let Some(callee) = self.compiler.callee(self.run, number) else { return interpret(self) };
+        let frame_bytes = self.run.bytecode[number as usize].frame_bytes() as i64;
+        let (slow, done) = (self.cold_block(), self.builder.create_block());
+        let (is_raised, floor) = (self.interrupt(), self.run_field(helpers::STACK_FLOOR));
+        let [calls, bytes] = self.budgets(-1, -frame_bytes);
+        let left = self.builder.ins().bor(calls.2, bytes.2);
+        let is_spent = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
+        for obstacle in [is_raised, is_spent, self.test(Test::Below, buffer, floor)] {
+            let next = self.builder.create_block();
+            self.builder.ins().brif(obstacle, slow, &[], next, &[]);
+            self.builder.switch_to_block(next);
+        }
+        self.settle([calls, bytes]);
+        let callee = self.compiler.module.declare_func_in_func(callee, self.builder.func);
+        let call = self.builder.ins().call(callee, &[self.run_pointer, buffer]);
+        let status = self.builder.inst_results(call)[0];
+        self.leave_if(status, |this| this.stop_with(helpers::unwind as *const (), site));
+        let refunded = self.budgets(1, frame_bytes);
+        self.settle(refunded);
+        self.builder.ins().jump(done, &[]);
+        self.builder.switch_to_block(slow);
+        interpret(self);
+        self.go_on_in(done);
+    }
+
+    /// The calls and the bytes that are left, changed by these amounts: base, offset and value.
+    fn budgets(&mut self, calls: i64, bytes: i64) -> [(Value, i32, Value); 2] {
+        [
+            (self.run_pointer, helpers::CALLS_LEFT, calls),
+            (self.run_field(helpers::HEAP), Heap::BYTES_LEFT, bytes),
+        ]
+        .map(|(base, offset, change)| {
+            let left = self.builder.ins().load(I64, TRUSTED, base, offset);
+            (base, offset, self.builder.ins().iadd_imm_s(left, change))
+        })
+    }
+
+    fn settle(&mut self, budgets: [(Value, i32, Value); 2]) {
+        for (base, offset, value) in budgets {
+            self.builder.ins().store(TRUSTED, value, base, offset);
+        }
+    }
+
+    /// Calls a function of `helpers` with the run and these.
+    pub fn helper(&mut self, address: *const (), arguments: &[Value]) -> Value {
+        let count = arguments.len() + 1;
+        let signature = *self
+            .signatures
+            .entry(count)
+            .or_insert_with(|| self.builder.import_signature(self.compiler.signature(count)));
+        let target = self.int(address.expose_provenance() as i64);
+        let call = self.builder.ins().call_indirect(
+            signature,
+            target,
+            &[&[self.run_pointer], arguments].concat(),
+        );
+        self.builder.inst_results(call)[0]
+    }
+}

@@ -1,0 +1,161 @@
+//! What compiled code calls. Each gets the run that is in progress, and reports a fault in it.
+
+use std::mem::offset_of;
+
+use sim_ir::arithmetic::checked;
+use sim_ir::layout::{LayoutId, Slot};
+use sim_ir::native::Native;
+use sim_ir::{Operator, SiteId};
+
+use super::STOPPED;
+use crate::Fault;
+use crate::engine::{Run, interpreter};
+use crate::heap::{Handle, OutOfMemory};
+
+pub(super) const CALLS_LEFT: i32 = offset_of!(Run, calls_left) as i32;
+pub(super) const HEAP: i32 = offset_of!(Run, heap) as i32;
+pub(super) const GLOBALS: i32 = offset_of!(Run, globals) as i32;
+pub(super) const CONSTANTS: i32 = offset_of!(Run, constant_slots) as i32;
+pub(super) const INTERRUPT: i32 = offset_of!(Run, interrupt) as i32;
+pub(super) const STACK_FLOOR: i32 = offset_of!(Run, stack_floor) as i32;
+pub(super) const ANSWER: i32 = offset_of!(Run, answer) as i32;
+
+/// The operators that `arithmetic` takes, by number.
+pub(super) const SLOW_OPERATORS: [Operator; 3] =
+    [Operator::Divide, Operator::Remainder, Operator::Power];
+
+/// A helper for a path that is seldom taken: of a collection and a site.
+pub(super) type Rare = extern "C" fn(&mut Run, Slot, Slot) -> Slot;
+
+fn or_stop(run: &mut Run, site: Slot, outcome: Result<Slot, impl Into<Fault>>) -> Slot {
+    outcome.unwrap_or_else(|fault| {
+        run.stop(site as SiteId, Some(fault.into()), &[]);
+        STOPPED
+    })
+}
+
+pub(super) extern "C" fn unshare(run: &mut Run, collection: Slot, site: Slot) -> Slot {
+    let copy = run.runtime.heap.unshare(Handle::from_slot(collection));
+    or_stop(run, site, copy.map(Handle::to_slot))
+}
+
+pub(super) extern "C" fn make_room(run: &mut Run, list: Slot, site: Slot) -> Slot {
+    let outcome = run.runtime.heap.reserve(Handle::from_slot(list), 1);
+    or_stop(run, site, outcome.map(|()| 0))
+}
+
+pub(super) extern "C" fn free(run: &mut Run, collection: Slot) -> Slot {
+    run.runtime.heap.free(Handle::from_slot(collection));
+    0
+}
+
+pub(super) extern "C" fn new_list(
+    run: &mut Run,
+    room: Slot,
+    len: Slot,
+    item: Slot,
+    site: Slot,
+) -> Slot {
+    let list = run.runtime.heap.new_unfilled(LayoutId(item as u32), room as usize, len as usize);
+    or_stop(run, site, list.map(Handle::to_slot))
+}
+
+pub(super) extern "C" fn out_of_memory(run: &mut Run, site: Slot) -> Slot {
+    or_stop(run, site, Err(OutOfMemory))
+}
+
+pub(super) extern "C" fn interrupted(run: &mut Run, site: Slot) -> Slot {
+    let reason = run.runtime.heap.interrupt.reason().unwrap_or(crate::interrupt::Reason::CtrlC);
+    or_stop(run, site, Err(Fault::Interrupted(reason)))
+}
+
+/// Gives 1 and leaves the answer in the run, or gives 0.
+pub(super) extern "C" fn arithmetic(run: &mut Run, operator: usize, a: Slot, b: Slot) -> Slot {
+    checked(SLOW_OPERATORS[operator], a, b).map(|answer| run.answer = answer).is_some().into()
+}
+
+/// # Safety
+/// `values` points to `count` slots.
+pub(super) unsafe extern "C" fn fail(
+    run: &mut Run,
+    site: Slot,
+    values: *const Slot,
+    count: usize,
+) -> Slot {
+    // SAFETY: the caller's promise.
+    run.stop(site as SiteId, None, unsafe { std::slice::from_raw_parts(values, count) });
+    STOPPED
+}
+
+/// Notes a call that was in progress when the run stopped.
+pub(super) extern "C" fn unwind(run: &mut Run, site: Slot) -> Slot {
+    run.stop.calls.push(site as SiteId);
+    STOPPED
+}
+
+/// # Safety
+/// `buffer` has room for the results, and then holds the arguments.
+pub(super) unsafe extern "C" fn native(
+    run: &mut Run,
+    native: &Native,
+    buffer: *mut Slot,
+    results: usize,
+    arguments: usize,
+    site: Slot,
+) -> Slot {
+    // SAFETY: the caller's promise.
+    let (results, arguments) =
+        unsafe { std::slice::from_raw_parts_mut(buffer, results + arguments) }
+            .split_at_mut(results);
+    let outcome = run.runtime.call(native, arguments, results);
+    or_stop(run, site, outcome.map(|()| 0))
+}
+
+/// `Native::Find`, which searches spend their time in. Gives one more than the place, or 0.
+///
+/// Unless it is 0, `SLOTS` repeats `slots`, so that the loops over a short key are unrolled.
+///
+/// # Safety
+/// `key` points to `slots` slots.
+pub(super) unsafe extern "C" fn find<const SLOTS: usize>(
+    run: &mut Run,
+    table: Slot,
+    key: *const Slot,
+    slots: usize,
+    site: Slot,
+) -> Slot {
+    let slots = if SLOTS == 0 { slots } else { SLOTS };
+    // SAFETY: the caller's promise.
+    let place = run
+        .runtime
+        .heap
+        .find(Handle::from_slot(table), unsafe { std::slice::from_raw_parts(key, slots) });
+    or_stop(run, site, place.map(|place| place.map_or(0, |place| place as Slot + 1)))
+}
+
+/// A call that meets a limit, has no stack left, or is of a function that is not compiled.
+///
+/// # Safety
+/// `buffer` holds the function's arguments, and has room for its results.
+pub(super) unsafe extern "C" fn interpret(
+    run: &mut Run,
+    number: Slot,
+    buffer: *mut Slot,
+    site: Slot,
+) -> Slot {
+    let (number, function) = (number as u32, &run.program.functions[number as usize]);
+    if let Err(fault) = run.enter(number) {
+        return or_stop(run, site, Err(fault));
+    }
+    // SAFETY: the caller's promise.
+    let buffer = unsafe {
+        std::slice::from_raw_parts_mut(buffer, function.parameters.max(function.results))
+    };
+    let Ok(results) = interpreter::interpret(run, number, &buffer[..function.parameters], None)
+    else {
+        return unwind(run, site);
+    };
+    buffer[..results.len()].copy_from_slice(&results);
+    run.leave(number);
+    0
+}

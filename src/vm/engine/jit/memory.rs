@@ -1,0 +1,255 @@
+//! Collections and globals in Cranelift's IR: what `Handle`'s methods do, inline.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_frontend::Variable;
+use cranelift_module::Module;
+use sim_ir::{Binary, Field, Inst, Op, Operand, Reg, SiteId, Size, Test};
+
+use super::helpers;
+use super::translate::Translator;
+use crate::heap::{MAX_LEN, Object};
+
+/// More than this would only be spilled.
+const MAX_HELD_POINTERS: usize = 5;
+
+pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
+
+impl Translator<'_, '_, '_> {
+    pub fn run_field(&mut self, offset: i32) -> Value {
+        self.builder.ins().load(I64, TRUSTED, self.run_pointer, offset)
+    }
+
+    pub fn answer(&mut self) -> Value {
+        self.builder.ins().load(I64, TRUSTED, self.run_pointer, helpers::ANSWER)
+    }
+
+    fn size(&mut self, collection: Value, field: i32) -> Value {
+        self.builder.ins().uload32(TRUSTED, collection, field)
+    }
+
+    pub fn set_size(&mut self, collection: Value, field: i32, value: Value) {
+        self.builder.ins().istore32(TRUSTED, value, collection, field);
+    }
+
+    fn add_to_size(&mut self, collection: Value, field: i32, change: i64) {
+        let old = self.size(collection, field);
+        let new = self.builder.ins().iadd_imm_s(old, change);
+        self.set_size(collection, field, new);
+    }
+
+    fn count(&mut self, collection: Value) -> Value {
+        self.builder.ins().load(I32, TRUSTED, collection, Object::COUNT)
+    }
+
+    fn add_to_count(&mut self, collection: Value, change: i64) -> Value {
+        let old = self.count(collection);
+        let new = self.builder.ins().iadd_imm_s(old, change);
+        self.builder.ins().store(TRUSTED, new, collection, Object::COUNT);
+        collection
+    }
+
+    fn is_shared(&mut self, collection: Value, wanted: bool) -> Value {
+        let count = self.count(collection);
+        self.builder.ins().icmp_imm_s(if wanted { IntCC::NotEqual } else { IntCC::Equal }, count, 1)
+    }
+
+    fn data(&mut self, collection: Value) -> Value {
+        self.builder.ins().load(I64, TRUSTED, collection, Object::DATA)
+    }
+
+    fn item_address(&mut self, inst: &Inst, args: &[Value], field: Field) -> Value {
+        let data = match self.held_pointer(inst.args[0]) {
+            Some(variable) => self.builder.use_var(variable),
+            None => self.data(args[0]),
+        };
+        let (index, bytes) = (args[1], 8 * i64::from(field.stride));
+        let size = self.int(bytes);
+        let offset = self.binary(Binary::Multiply, index, size, Some(bytes));
+        self.builder.ins().iadd(data, offset)
+    }
+
+    /// Of the three candidates, those that are out of range are large without their sign.
+    pub fn ring_place(
+        &mut self,
+        ring: Value,
+        index: Value,
+        len: Value,
+        may_be_negative: bool,
+    ) -> Value {
+        let turn = self.size(ring, Object::SIDE);
+        let place = self.builder.ins().iadd(turn, index);
+        let before = self.builder.ins().isub(place, len);
+        let least = self.builder.ins().umin(place, before);
+        if !may_be_negative {
+            return least;
+        }
+        let after = self.builder.ins().iadd(place, len);
+        self.builder.ins().umin(least, after)
+    }
+
+    /// For a length that is a power of two.
+    pub fn masked_ring_place(&mut self, ring: Value, index: Value, mask: i64) -> Value {
+        let turn = self.size(ring, Object::SIDE);
+        let place = self.builder.ins().iadd(turn, index);
+        self.builder.ins().band_imm_u(place, mask)
+    }
+
+    fn rare(&mut self, helper: helpers::Rare, collection: Value, site: SiteId) -> Value {
+        let site = self.int(site.into());
+        let answer = match self.compiler.trampoline(helper) {
+            Some(trampoline) => {
+                let callee =
+                    self.compiler.module.declare_func_in_func(trampoline, self.builder.func);
+                self.builder.ins().call(callee, &[self.run_pointer, collection, site]);
+                self.answer()
+            }
+            None => self.helper(helper as *const (), &[collection, site]),
+        };
+        self.stop_if_stopped(answer);
+        answer
+    }
+
+    /// Keeps the data pointers of the collections that a loop with no loop in it indexes and never
+    /// resizes or replaces in registers of their own.
+    pub fn hold_data_pointers(&mut self, body: &[Inst]) {
+        let replaced: Vec<Reg> = body
+            .iter()
+            .filter(|inst| !matches!(inst.op, Op::Unshare(_)))
+            .flat_map(|inst| inst.outs.iter().copied())
+            .collect();
+        for reg in body
+            .iter()
+            .filter(|inst| matches!(inst.op, Op::Load(_) | Op::Store(_)))
+            .filter_map(|inst| inst.args[0].reg())
+        {
+            if self.data_pointers.len() < MAX_HELD_POINTERS
+                && self.held_pointer(reg.into()).is_none()
+                && !replaced.contains(&reg)
+            {
+                let (variable, collection) = (self.builder.declare_var(I64), self.get(reg.into()));
+                self.data_pointers.push((reg, variable));
+                self.reload_data_pointer(reg.into(), collection);
+            }
+        }
+    }
+
+    fn held_pointer(&self, collection: Operand) -> Option<Variable> {
+        self.data_pointers.iter().find(|held| Some(held.0) == collection.reg()).map(|held| held.1)
+    }
+
+    fn reload_data_pointer(&mut self, operand: Operand, collection: Value) -> Value {
+        if let Some(variable) = self.held_pointer(operand) {
+            let data = self.data(collection);
+            self.builder.def_var(variable, data);
+        }
+        collection
+    }
+
+    pub fn memory_operation(&mut self, inst: &Inst, args: &[Value]) -> Option<Value> {
+        Some(match inst.op {
+            Op::Changed { .. } => args[0],
+            Op::Size(Size::Len) => self.size(args[0], Object::LEN),
+            Op::Size(Size::Height) => self.size(args[0], Object::ROOM),
+            Op::Size(Size::Width) => self.size(args[0], Object::SIDE),
+            Op::IsShared => {
+                let is_shared = self.is_shared(args[0], true);
+                self.builder.ins().uextend(I64, is_shared)
+            }
+
+            Op::Load(field) => {
+                let address = self.item_address(inst, args, field);
+                self.builder.ins().load(I64, TRUSTED, address, 8 * field.offset as i32)
+            }
+            Op::GetGlobal(slot) => {
+                let globals = self.run_field(helpers::GLOBALS);
+                self.builder.ins().load(I64, TRUSTED, globals, 8 * slot as i32)
+            }
+            Op::GetConstant(number) => {
+                let constants = self.run_field(helpers::CONSTANTS);
+                self.builder.ins().load(I64, TRUSTED, constants, 8 * number as i32)
+            }
+            Op::NewList(item, site) => self.new_list(item, args[0], args[1], site),
+            Op::Reshape(site) => self.reshape(args[0], args[1], args[2], site),
+            Op::Unshare(site) => {
+                let is_unshared = self.is_shared(args[0], false);
+                self.either(
+                    is_unshared,
+                    |_| args[0],
+                    true,
+                    |this| {
+                        let copy = this.rare(helpers::unshare, args[0], site);
+                        this.reload_data_pointer(inst.args[0], copy)
+                    },
+                )
+            }
+            Op::Append(site) => {
+                let (len, room) =
+                    (self.size(args[0], Object::LEN), self.size(args[0], Object::ROOM));
+                let fits = self.test(Test::Below, len, room);
+                self.either(
+                    fits,
+                    |_| len,
+                    true,
+                    |this| this.rare(helpers::make_room, args[0], site),
+                );
+                let longer = self.builder.ins().iadd_imm_s(len, 1);
+                self.set_size(args[0], Object::LEN, longer);
+                len
+            }
+            _ => {
+                self.memory_effect(inst, args);
+                return None;
+            }
+        })
+    }
+
+    fn reshape(&mut self, list: Value, height: Value, width: Value, site: SiteId) -> Value {
+        let sides = self.builder.ins().bor(height, width);
+        let is_too_long = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, sides, MAX_LEN);
+        self.leave_if(is_too_long, |this| {
+            this.stop_with(helpers::out_of_memory as *const (), site)
+        });
+        self.set_size(list, Object::ROOM, height);
+        self.set_size(list, Object::SIDE, width);
+        let tag = self.size(list, Object::TAG);
+        let tag = self.builder.ins().bor_imm_u(tag, i64::from(Object::GRID_FLAG));
+        self.set_size(list, Object::TAG, tag);
+        list
+    }
+
+    fn memory_effect(&mut self, inst: &Inst, args: &[Value]) {
+        match inst.op {
+            Op::Store(field) => {
+                let address = self.item_address(inst, args, field);
+                self.builder.ins().store(TRUSTED, args[2], address, 8 * field.offset as i32);
+            }
+            Op::SetGlobal(slot) => {
+                let globals = self.run_field(helpers::GLOBALS);
+                self.builder.ins().store(TRUSTED, args[0], globals, 8 * slot as i32);
+            }
+            Op::Retain => _ = self.add_to_count(args[0], 1),
+            Op::Release => {
+                let is_shared = self.is_shared(args[0], true);
+                self.either(
+                    is_shared,
+                    |this| this.add_to_count(args[0], -1),
+                    false,
+                    |this| this.helper(helpers::free as *const (), args),
+                );
+            }
+            Op::Shorten => self.set_size(args[0], Object::LEN, args[1]),
+            Op::DropFirst(stride) => {
+                let data = self.data(args[0]);
+                let data = self.builder.ins().iadd_imm_s(data, 8 * i64::from(stride));
+                self.builder.ins().store(TRUSTED, data, args[0], Object::DATA);
+                [(Object::LEN, -1), (Object::ROOM, -1), (Object::FRONT, 1)]
+                    .into_iter()
+                    .for_each(|(field, change)| self.add_to_size(args[0], field, change));
+            }
+            Op::TurnTo => self.set_size(args[0], Object::SIDE, args[1]),
+            op => unreachable!("{op:?} is not left after optimisation"),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The native engine: which code is compiled when, and the way into it.
+#![allow(unsafe_code)]
+
+mod calls;
+mod compiler;
+mod helpers;
+mod memory;
+mod new_lists;
+mod operations;
+mod polling;
+mod translate;
+
+use sim_ir::layout::Slot;
+
+use self::compiler::Compiler;
+use super::bytecode::Bytecode;
+use super::{Run, Stopped};
+
+/// Stack that compiled code leaves for its helpers and the interpreter.
+const STACK_MARGIN: usize = 16 << 20;
+/// Deeper recursion goes on in the interpreter, whose frames are all that the limit counts.
+const STACK_USE: usize = 64 << 20;
+
+/// Takes the run and a buffer. A function finds its arguments there, leaves its results there and
+/// gives 0. A loop finds its interpreter frame there, and gives the label that it leaves by.
+type Entry = unsafe extern "C" fn(*mut Run, *mut Slot) -> i64;
+/// What either gives when the run has stopped.
+const STOPPED: i64 = -1;
+
+pub(super) fn stack_floor() -> usize {
+    let usable =
+        stacker::remaining_stack().unwrap_or(0).saturating_sub(STACK_MARGIN).min(STACK_USE);
+    (&raw const usable).addr() - usable
+}
+
+/// The state of every function and loop.
+pub(super) struct Tiers {
+    /// Made when it is first needed, and `None` inside where Cranelift has no back end.
+    compiler: Option<Option<Compiler>>,
+    functions: Vec<Tier>,
+}
+
+struct Tier {
+    /// Calls, and rounds of each loop, that are still to be interpreted.
+    fuel: u32,
+    loop_fuel: Vec<u32>,
+    entry: Option<Entry>,
+    loop_entries: Vec<Option<Entry>>,
+}
+
+impl Tiers {
+    /// Code is compiled once it has been interpreted this many times.
+    pub fn new(bytecode: &[Bytecode], fuel: u32) -> Self {
+        let tier = |code: &Bytecode| Tier {
+            fuel,
+            loop_fuel: vec![fuel; code.loops.len()],
+            entry: None,
+            loop_entries: vec![None; code.loops.len()],
+        };
+        Self { compiler: None, functions: bytecode.iter().map(tier).collect() }
+    }
+
+    pub fn loop_fuel(&mut self, function: u32) -> &mut [u32] {
+        &mut self.functions[function as usize].loop_fuel
+    }
+
+    fn compiler(&mut self) -> Option<&mut Compiler> {
+        self.compiler.get_or_insert_with(Compiler::new).as_mut()
+    }
+
+    /// Runs a function as compiled code, if it is hot and can be compiled. `values` are its
+    /// arguments, and then its results.
+    pub fn run_function(
+        &mut self,
+        run: &mut Run,
+        number: u32,
+        values: &mut Vec<Slot>,
+    ) -> Option<Result<(), Stopped>> {
+        let tier = &mut self.functions[number as usize];
+        if tier.fuel > 0 {
+            tier.fuel -= 1;
+            return None;
+        }
+        let entry = tier.entry.or_else(|| self.compiler()?.function(run, number));
+        let tier = &mut self.functions[number as usize];
+        (tier.entry, tier.fuel) = (entry, if entry.is_some() { 0 } else { u32::MAX });
+        let (entry, function) = (entry?, &run.program.functions[number as usize]);
+        values.resize(function.parameters.max(function.results), 0);
+        // SAFETY: the code was compiled from this run's program, and the buffer is large enough.
+        let status = unsafe { entry(run, values.as_mut_ptr()) };
+        values.truncate(function.results);
+        Some(if status == STOPPED { Err(Stopped) } else { Ok(()) })
+    }
+
+    /// Runs the rest of a hot loop as compiled code, and gives the label that it leaves by.
+    pub fn run_loop(
+        &mut self,
+        run: &mut Run,
+        function: u32,
+        number: u32,
+        frame: *mut Slot,
+    ) -> Option<Result<u32, Stopped>> {
+        let known = self.functions[function as usize].loop_entries[number as usize];
+        let entry = known.or_else(|| self.compiler()?.hot_loop(run, function, number));
+        let tier = &mut self.functions[function as usize];
+        tier.loop_entries[number as usize] = entry;
+        tier.loop_fuel[number as usize] = if entry.is_some() { 0 } else { u32::MAX };
+        // SAFETY: the code was compiled for this loop of this run's program, whose frame this is.
+        let status = unsafe { entry?(run, frame) };
+        Some(if status == STOPPED { Err(Stopped) } else { Ok(status as u32) })
+    }
+}

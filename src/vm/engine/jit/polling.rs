@@ -1,0 +1,29 @@
+//! Which compiled loops can do without looking for Ctrl-C and the time limit in every round.
+
+use sim_ir::{Inst, Op, Operator};
+
+/// A bounded loop whose rounds take no more than this ends soon enough without polling the
+/// interrupt. In a longer round, a poll costs little.
+pub(super) const MAX_UNPOLLED_WORK: usize = 128;
+
+/// In simple instructions.
+pub(super) fn work(inst: &Inst) -> usize {
+    let by_variable = || inst.args[1].constant().is_none();
+    match inst.op {
+        Op::LoopStart
+        | Op::Native(..)
+        | Op::NewList(..)
+        | Op::Retain
+        | Op::Checked(Operator::Power, _) => MAX_UNPOLLED_WORK + 1,
+        Op::Checked(Operator::Divide | Operator::Remainder, _) => 20,
+        Op::Binary(operation) if operation.divides() => {
+            if by_variable() {
+                20
+            } else {
+                5
+            }
+        }
+        Op::Label(_) | Op::Copy | Op::Changed { .. } | Op::Bounded | Op::Seldom => 0,
+        _ => 1,
+    }
+}

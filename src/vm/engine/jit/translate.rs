@@ -1,0 +1,383 @@
+//! From the IR to Cranelift's: registers, control flow and calls.
+//!
+//! Nothing unwinds. A failure is noted in the run, and `STOPPED` goes back through every caller.
+
+use std::ops::Range;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{
+    self as clif, Block, InstBuilder, SigRef, StackSlot, StackSlotData, StackSlotKind, Value,
+};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+use cranelift_module::Module;
+use hashbrown::HashMap;
+use sim_ir::{Inst, Label, Op, Operand, Reg, SiteId, Test};
+
+use super::compiler::Compiler;
+use super::memory::TRUSTED;
+use super::polling::{MAX_UNPOLLED_WORK, work};
+use super::{STOPPED, helpers};
+use crate::engine::Run;
+use crate::engine::allocation::Allocation;
+
+/// A function, or one loop of it by its positions in the code.
+pub(super) struct Region {
+    pub function: u32,
+    pub hot_loop: Option<Range<usize>>,
+}
+
+#[derive(Clone, Copy)]
+enum Register {
+    /// Assigned once, before all of its uses.
+    Fixed(Option<Value>),
+    Changing(Variable),
+}
+
+struct OpenLoop<'a> {
+    round: Block,
+    /// Repeated at the bottom, before the jump to the next round.
+    test: Option<&'a Inst>,
+    is_bounded: bool,
+    /// About how many simple instructions a round takes at most.
+    work: usize,
+}
+
+pub(super) struct Translator<'a, 'm, 'io> {
+    pub builder: FunctionBuilder<'a>,
+    pub compiler: &'a mut Compiler,
+    pub run: &'a Run<'m, 'io>,
+    /// The two parameters.
+    pub run_pointer: Value,
+    buffer: Value,
+
+    pub data_pointers: Vec<(Reg, Variable)>,
+    registers: HashMap<Reg, Register>,
+    labels: HashMap<Label, Block>,
+
+    loops: Vec<OpenLoop<'a>>,
+    /// For the arguments and results of calls, and the values of failures.
+    pub scratch: StackSlot,
+    pub signatures: HashMap<usize, SigRef>,
+    stopped: Block,
+    /// Takes a site and a number of values in `scratch`.
+    failed: Block,
+}
+
+pub(super) fn translate(
+    compiler: &mut Compiler,
+    run: &Run,
+    region: &Region,
+    out: &mut clif::Function,
+) {
+    let function = &run.program.functions[region.function as usize];
+    let code = &function.code[region.hot_loop.clone().unwrap_or(0..function.code.len())];
+    let (config, mut context) = (compiler.module.target_config(), FunctionBuilderContext::new());
+    let mut builder = FunctionBuilder::new(out, &mut context);
+    let (entry, stopped, failed) =
+        (builder.create_block(), builder.create_block(), builder.create_block());
+    builder.append_block_params_for_function_params(entry);
+    builder.append_block_param(failed, I64);
+    builder.append_block_param(failed, I64);
+    builder.switch_to_block(entry);
+    let slots = code.iter().map(|inst| inst.args.len() + inst.outs.len()).max().unwrap_or(0).max(2);
+    let mut this = Translator {
+        run_pointer: builder.block_params(entry)[0],
+        buffer: builder.block_params(entry)[1],
+        scratch: builder.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            8 * slots as u32,
+            3,
+        )),
+        builder,
+        compiler,
+        run,
+        data_pointers: Vec::new(),
+        registers: HashMap::new(),
+        labels: HashMap::new(),
+        loops: Vec::new(),
+        signatures: HashMap::new(),
+        stopped,
+        failed,
+    };
+    match &region.hot_loop {
+        Some(span) => this.hot_loop(code, span, &run.bytecode[region.function as usize].allocation),
+        None => {
+            let parameters: Vec<(Reg, u32)> =
+                (0..function.parameters as Reg).map(|reg| (reg, reg)).collect();
+            this.body(code, &parameters, &[]);
+        }
+    }
+    this.failure_blocks();
+    this.builder.seal_all_blocks();
+    this.builder.finalize(config);
+}
+
+/// How many loops are around each label.
+fn label_depths(code: &[Inst]) -> HashMap<Label, usize> {
+    let (mut depths, mut depth) = (HashMap::new(), 0);
+    for inst in code {
+        match inst.op {
+            Op::LoopStart => depth += 1,
+            Op::LoopEnd(_) => depth -= 1,
+            Op::Label(label) => _ = depths.insert(label, depth),
+            _ => {}
+        }
+    }
+    depths
+}
+
+impl<'a> Translator<'a, '_, '_> {
+    /// Takes over from the interpreter at the loop's start, and hands back at any way out.
+    fn hot_loop(&mut self, code: &'a [Inst], span: &Range<usize>, allocation: &Allocation) {
+        let slots_of = |regs: &mut dyn Iterator<Item = Reg>,
+                        matters: &dyn Fn((u32, u32)) -> bool| {
+            let mut chosen: Vec<(Reg, u32)> = regs
+                .filter(|&reg| matters(allocation.lives[reg as usize]))
+                .map(|reg| (reg, allocation.slots[reg as usize]))
+                .collect();
+            chosen.sort_unstable();
+            chosen.dedup();
+            chosen
+        };
+        let incoming = slots_of(
+            &mut code.iter().flat_map(|inst| inst.used().chain(inst.outs.iter().copied())),
+            &|life| life.0 as usize <= span.start,
+        );
+        let outgoing =
+            slots_of(&mut code.iter().flat_map(|inst| inst.outs.iter().copied()), &|life| {
+                life.1 as usize > span.end
+            });
+        self.body(code, &incoming, &outgoing);
+        let mut exits: Vec<(Label, Block)> = self.labels.drain().collect();
+        exits.sort_unstable();
+        for (label, block) in exits {
+            self.builder.switch_to_block(block);
+            for &(reg, slot) in &outgoing {
+                let value = self.get(reg.into());
+                self.builder.ins().store(TRUSTED, value, self.buffer, 8 * slot as i32);
+            }
+            self.give(label.into());
+        }
+    }
+
+    /// `incoming` registers start with these slots of the buffer; `outgoing` ones are read later.
+    fn body(&mut self, code: &'a [Inst], incoming: &[(Reg, u32)], outgoing: &[(Reg, u32)]) {
+        for reg in incoming
+            .iter()
+            .chain(outgoing)
+            .map(|it| it.0)
+            .chain(code.iter().flat_map(|inst| inst.outs.iter().copied()))
+        {
+            let register = match self.registers.get(&reg) {
+                None => Register::Fixed(None),
+                Some(Register::Fixed(_)) => Register::Changing(self.builder.declare_var(I64)),
+                Some(&known) => known,
+            };
+            self.registers.insert(reg, register);
+        }
+        for &(reg, slot) in incoming {
+            let value = self.builder.ins().load(I64, TRUSTED, self.buffer, 8 * slot as i32);
+            self.set(reg, value);
+        }
+        let depths = label_depths(code);
+        let (mut rest, mut falls_through) = (code, true);
+        while let Some(inst) = rest.split_off_first() {
+            if let Some(innermost) = self.loops.last_mut() {
+                innermost.is_bounded |= inst.op == Op::Bounded;
+                innermost.work += work(inst);
+            }
+            match inst.op {
+                Op::Label(label) => {
+                    let block =
+                        self.labels.remove(&label).unwrap_or_else(|| self.builder.create_block());
+                    if falls_through {
+                        self.builder.ins().jump(block, &[]);
+                    }
+                    self.builder.switch_to_block(block);
+                }
+                Op::LoopStart => {
+                    // Testing at the bottom saves a jump a round.
+                    let leaves =
+                        |label| depths.get(&label).is_none_or(|&depth| depth <= self.loops.len());
+                    let test = rest
+                        .first()
+                        .filter(|next| matches!(next.op, Op::Branch(_, label) if leaves(label)));
+                    rest = &rest[usize::from(test.is_some())..];
+                    test.into_iter().for_each(|test| self.instruction(test));
+                    let end = rest
+                        .iter()
+                        .position(|inst| matches!(inst.op, Op::LoopStart | Op::LoopEnd(_)));
+                    if let Some(end) = end.filter(|&end| rest[end].op != Op::LoopStart) {
+                        self.hold_data_pointers(&rest[..end]);
+                    }
+                    let round = self.builder.create_block();
+                    self.go_on_in(round);
+                    self.loops.push(OpenLoop { round, test, is_bounded: false, work: 0 });
+                }
+                _ => self.instruction(inst),
+            }
+            falls_through = inst.op.falls_through();
+        }
+    }
+
+    pub fn get(&mut self, operand: Operand) -> Value {
+        match operand.reg().and_then(|reg| self.registers.get(&reg)) {
+            Some(&Register::Fixed(Some(value))) => value,
+            Some(&Register::Changing(variable)) => self.builder.use_var(variable),
+            _ => self.int(
+                operand
+                    .constant()
+                    .unwrap_or_else(|| unreachable!("{operand:?} is read before it is assigned")),
+            ),
+        }
+    }
+
+    pub fn set(&mut self, reg: Reg, value: Value) {
+        match self.registers.get(&reg) {
+            Some(&Register::Changing(variable)) => self.builder.def_var(variable, value),
+            _ => _ = self.registers.insert(reg, Register::Fixed(Some(value))),
+        }
+    }
+
+    pub fn int(&mut self, value: i64) -> Value {
+        self.builder.ins().iconst(I64, value)
+    }
+
+    fn give(&mut self, status: i64) {
+        let status = self.int(status);
+        self.builder.ins().return_(&[status]);
+    }
+
+    pub fn go_on_in(&mut self, block: Block) {
+        self.builder.ins().jump(block, &[]);
+        self.builder.switch_to_block(block);
+    }
+
+    fn label(&mut self, label: Label) -> Block {
+        *self.labels.entry(label).or_insert_with(|| self.builder.create_block())
+    }
+
+    pub fn test(&mut self, test: Test, a: Value, b: Value) -> Value {
+        let condition = match test {
+            Test::Equal => IntCC::Equal,
+            Test::NotEqual => IntCC::NotEqual,
+            Test::Less => IntCC::SignedLessThan,
+            Test::LessOrEqual => IntCC::SignedLessThanOrEqual,
+            Test::Greater => IntCC::SignedGreaterThan,
+            Test::GreaterOrEqual => IntCC::SignedGreaterThanOrEqual,
+            Test::Below => IntCC::UnsignedLessThan,
+            Test::NotBelow => IntCC::UnsignedGreaterThanOrEqual,
+        };
+        self.builder.ins().icmp(condition, a, b)
+    }
+
+    fn instruction(&mut self, inst: &'a Inst) {
+        let args: smallvec::SmallVec<[Value; 4]> =
+            inst.args.iter().map(|&arg| self.get(arg)).collect();
+        match inst.op {
+            Op::Jump(label) => {
+                let block = self.label(label);
+                self.builder.ins().jump(block, &[]);
+            }
+            Op::Branch(test, label) => {
+                let (holds, block, next) =
+                    (self.test(test, args[0], args[1]), self.label(label), self.next_block());
+                self.builder.ins().brif(holds, block, &[], next, &[]);
+                self.builder.switch_to_block(next);
+            }
+            Op::LoopEnd(site) => {
+                let Some(OpenLoop { round, test, is_bounded, work }) = self.loops.pop() else {
+                    return;
+                };
+                if !is_bounded || work > MAX_UNPOLLED_WORK {
+                    let is_raised = self.interrupt();
+                    self.leave_if(is_raised, |this| {
+                        this.stop_with(helpers::interrupted as *const (), site)
+                    });
+                }
+                test.into_iter().for_each(|test| self.instruction(test));
+                self.builder.ins().jump(round, &[]);
+                self.data_pointers.clear();
+            }
+            Op::Check(test, site) => {
+                let fails = self.test(test.negated(), args[0], args[1]);
+                self.leave_if(fails, |this| this.fail(site, &args[2..]));
+            }
+            Op::Bounded => {}
+            Op::Seldom => {
+                let cold = self.cold_block();
+                self.go_on_in(cold);
+            }
+            Op::Fail(site) => {
+                let cold = self.cold_block();
+                self.go_on_in(cold);
+                self.fail(site, &args);
+            }
+            Op::Return => {
+                for (offset, &value) in (0..).step_by(8).zip(&args) {
+                    self.builder.ins().store(TRUSTED, value, self.buffer, offset);
+                }
+                self.give(0);
+            }
+            Op::Native(..) | Op::Call(..) => self.any_call(inst, &args),
+            _ => {
+                let result = self.operation(inst, &args);
+                inst.outs.iter().zip(result).for_each(|(&out, value)| self.set(out, value));
+            }
+        }
+    }
+
+    pub fn cold_block(&mut self) -> Block {
+        let block = self.builder.create_block();
+        self.builder.set_cold_block(block);
+        block
+    }
+
+    /// A block that is as cold as the current one.
+    pub fn next_block(&mut self) -> Block {
+        let is_cold = self
+            .builder
+            .current_block()
+            .is_some_and(|block| self.builder.func.layout.is_cold(block));
+        if is_cold { self.cold_block() } else { self.builder.create_block() }
+    }
+
+    /// `leave` ends the block that it is given.
+    pub fn leave_if(&mut self, condition: Value, leave: impl FnOnce(&mut Self)) {
+        let (exit, next) = (self.cold_block(), self.next_block());
+        self.builder.ins().brif(condition, exit, &[], next, &[]);
+        self.builder.switch_to_block(exit);
+        leave(self);
+        self.builder.switch_to_block(next);
+    }
+
+    pub fn stop_if_stopped(&mut self, status: Value) {
+        let is_stopped = self.builder.ins().icmp_imm_s(IntCC::Equal, status, STOPPED);
+        self.leave_if(is_stopped, |this| _ = this.builder.ins().jump(this.stopped, &[]));
+    }
+
+    /// Through a helper that takes the site.
+    pub fn stop_with(&mut self, helper: *const (), site: SiteId) {
+        let site = self.int(site.into());
+        self.helper(helper, &[site]);
+        self.builder.ins().jump(self.stopped, &[]);
+    }
+
+    pub fn fail(&mut self, site: SiteId, values: &[Value]) {
+        self.spill(values, 0);
+        let arguments = [self.int(site.into()).into(), self.int(values.len() as i64).into()];
+        self.builder.ins().jump(self.failed, &arguments);
+    }
+
+    fn failure_blocks(&mut self) {
+        let &[site, count] = self.builder.block_params(self.failed) else { return };
+        self.builder.set_cold_block(self.failed);
+        self.builder.set_cold_block(self.stopped);
+        self.builder.switch_to_block(self.failed);
+        let values = self.spill(&[], 0);
+        self.helper(helpers::fail as *const (), &[site, values, count]);
+        self.go_on_in(self.stopped);
+        self.give(STOPPED);
+    }
+}

@@ -1,0 +1,261 @@
+//! Counted, copy-on-write collections. Values cannot form cycles, so counting is enough.
+#![allow(unsafe_code)]
+
+mod blocks;
+mod lists;
+mod marks;
+mod object;
+mod order;
+mod tables;
+
+use std::mem::offset_of;
+
+use hashbrown::HashMap;
+pub use sim_ir::MAX_LEN;
+use sim_ir::layout::{LayoutId, Layouts, Slot};
+
+pub use self::blocks::OutOfMemory;
+use self::blocks::{Blocks, SMALL_BYTES};
+use self::object::Tag;
+pub use self::object::{Handle, Object};
+use self::tables::Index;
+use super::interrupt::Interrupt;
+
+/// Counts and lengths have 32 bits, which is enough for any heap up to this size.
+pub const MAX_HEAP_BYTES: u64 = 16 << 30;
+
+pub const HEADER_BYTES: usize = 32;
+const _: () = assert!(size_of::<Object>() <= HEADER_BYTES);
+
+pub struct Heap {
+    pub layouts: Layouts,
+    /// Comparing or sorting can take arbitrarily long, so they watch this too.
+    pub interrupt: Interrupt,
+    /// How many collections exist.
+    pub live: usize,
+    /// How many times a write had to copy a shared collection.
+    pub copies: usize,
+    blocks: Blocks,
+    indexes: Vec<Index>,
+    marks: marks::MarkPool,
+    unused_indexes: Vec<u32>,
+}
+
+/// Where compiled code charges its frames and finds blocks for new lists.
+impl Heap {
+    pub const BYTES_LEFT: i32 = offset_of!(Self, blocks.bytes_left) as i32;
+    pub const LIVE: i32 = offset_of!(Self, live) as i32;
+    /// The free list of blocks that hold only a header. Those of larger blocks follow.
+    pub const FREE_HEADERS: i32 = (offset_of!(Self, blocks.free) + HEADER_BYTES / 16 * 8) as i32;
+    pub const NEXT_FREE: i32 = blocks::LINK as i32;
+    pub const MAX_INLINE_SLOTS: usize = (SMALL_BYTES - HEADER_BYTES) / 8;
+}
+
+impl Heap {
+    pub fn new(layouts: Layouts, limit: u64, interrupt: Interrupt) -> Self {
+        let limit = limit.min(MAX_HEAP_BYTES).min(isize::MAX as u64) as usize;
+        Self {
+            layouts,
+            interrupt,
+            live: 0,
+            copies: 0,
+            blocks: Blocks::new(limit),
+            indexes: Vec::new(),
+            marks: marks::MarkPool::default(),
+            unused_indexes: Vec::new(),
+        }
+    }
+
+    /// Counts memory held elsewhere, such as a buffer or a call frame, against the limit.
+    #[inline]
+    pub fn charge(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+        self.blocks.charge(bytes)
+    }
+
+    #[inline]
+    pub fn refund(&mut self, bytes: usize) {
+        self.blocks.bytes_left += bytes as i64;
+    }
+
+    pub fn bytes_left(&self) -> usize {
+        self.blocks.bytes_left.max(0) as usize
+    }
+
+    /// An empty list, ring or str with room for at least `room` items, counted once.
+    #[inline]
+    pub fn new_list(&mut self, item: LayoutId, room: usize) -> Result<Handle, OutOfMemory> {
+        let item_bytes = self.layouts[item].slots * 8;
+        let wanted = room.saturating_mul(item_bytes);
+        let inline = wanted <= 8 * Self::MAX_INLINE_SLOTS;
+        let bytes = HEADER_BYTES + if inline { wanted.next_multiple_of(16) } else { 0 };
+        let block = self.blocks.take(bytes)?;
+        let header = Object {
+            count: 1,
+            len: 0,
+            data: block.wrapping_add(HEADER_BYTES).cast(),
+            room: if inline { room as u32 } else { 0 },
+            side: 0,
+            front: 0,
+            tag: Tag::new(item, bytes),
+        };
+        // SAFETY: the block is fresh, aligned, and large enough for a header.
+        unsafe { block.cast::<Object>().write(header) };
+        self.live += 1;
+        let list = Handle(block.cast());
+        if !inline {
+            self.move_to_buffer(list, 0, room).inspect_err(|_| self.release(list))?;
+        }
+        Ok(list)
+    }
+
+    /// The same, with `len` items that the caller writes before anything reads them.
+    #[inline]
+    pub fn new_unfilled(
+        &mut self,
+        item: LayoutId,
+        room: usize,
+        len: usize,
+    ) -> Result<Handle, OutOfMemory> {
+        let list = self.new_list(item, room)?;
+        list.header().len = len as u32;
+        Ok(list)
+    }
+
+    /// Turns an unshared list of `height * width` items into a grid.
+    pub fn shape_as_grid(
+        &mut self,
+        list: Handle,
+        height: usize,
+        width: usize,
+    ) -> Result<(), OutOfMemory> {
+        if height.max(width) > MAX_LEN as usize {
+            return Err(OutOfMemory);
+        }
+        debug_assert_eq!(list.len(), height * width);
+        let header = list.header();
+        (header.room, header.side) = (height as u32, width as u32);
+        header.tag.set(Tag::GRID);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn stride(&self, collection: Handle) -> usize {
+        self.layouts[collection.item_layout()].slots
+    }
+
+    #[inline]
+    pub fn release(&mut self, handle: Handle) {
+        if handle.is_shared() {
+            handle.header().count -= 1;
+        } else {
+            self.free(handle);
+        }
+    }
+
+    /// Counts the collections in a run of values of one layout once more.
+    #[inline]
+    pub fn retain_values(&self, layout: LayoutId, values: &[Slot]) {
+        let layout = &self.layouts[layout];
+        for &offset in &layout.handles {
+            let handles = values.iter().skip(offset).step_by(layout.slots);
+            handles.for_each(|&slot| Handle::from_slot(slot).retain());
+        }
+    }
+
+    #[inline]
+    pub fn release_values(&mut self, layout: LayoutId, values: &[Slot]) {
+        for at in 0..self.layouts[layout].handles.len() {
+            let (offset, stride) = (self.layouts[layout].handles[at], self.layouts[layout].slots);
+            for &slot in values.iter().skip(offset).step_by(stride) {
+                self.release(Handle::from_slot(slot));
+            }
+        }
+    }
+
+    /// Ends a collection whose last count is being given up.
+    #[inline]
+    pub fn free(&mut self, handle: Handle) {
+        let tag = handle.header().tag;
+        if tag.has(Tag::TABLE | Tag::BUFFERED) || !self.layouts[tag.item()].handles.is_empty() {
+            self.free_contents(handle);
+        }
+        handle.header().count = 0;
+        self.live -= 1;
+        self.blocks.give(handle.0.cast(), tag.block_bytes());
+    }
+
+    #[inline(never)]
+    fn free_contents(&mut self, handle: Handle) {
+        let (tag, stride) = (handle.header().tag, self.stride(handle));
+        self.release_values(tag.item(), handle.slots(stride));
+        if tag.has(Tag::TABLE) {
+            self.discard_index(handle);
+        }
+        self.free_buffer(handle, stride);
+    }
+
+    /// The collection itself if nobody else holds it; else a copy, in exchange for one count.
+    #[inline]
+    pub fn unshare(&mut self, handle: Handle) -> Result<Handle, OutOfMemory> {
+        if !handle.is_shared() {
+            return Ok(handle);
+        }
+        let copy = self.shallow_copy(handle, None)?;
+        self.retain_values(copy.item_layout(), copy.slots(self.stride(copy)));
+        handle.header().count -= 1;
+        self.copies += 1;
+        Ok(copy)
+    }
+
+    /// Copies the slots without counting what they refer to. `home` holds the original, if
+    /// another heap does.
+    fn shallow_copy(
+        &mut self,
+        original: Handle,
+        home: Option<&Heap>,
+    ) -> Result<Handle, OutOfMemory> {
+        let tag = original.header().tag;
+        let copy = self.new_list(tag.item(), original.len())?;
+        copy.header().side = original.header().side;
+        if tag.has(Tag::GRID) {
+            copy.header().room = original.header().room;
+            copy.header().tag.set(Tag::GRID);
+        } else if tag.has(Tag::TABLE) {
+            let index = home.unwrap_or(self).copy_index(original, self.bytes_left());
+            index
+                .and_then(|index| self.attach_index(copy, index))
+                .inspect_err(|_| self.release(copy))?;
+        }
+        let stride = self.stride(copy);
+        copy.header().len = original.header().len;
+        copy.slots_mut(stride).copy_from_slice(original.slots(stride));
+        Ok(copy)
+    }
+
+    /// Brings values over from another heap, in place. `moved` keeps what was shared, shared.
+    pub fn adopt(
+        &mut self,
+        home: &Heap,
+        layout: LayoutId,
+        values: &mut [Slot],
+        moved: &mut HashMap<Slot, Handle>,
+    ) -> Result<(), OutOfMemory> {
+        let layout = &home.layouts[layout];
+        for &offset in &layout.handles {
+            for slot in values.iter_mut().skip(offset).step_by(layout.slots) {
+                let copy = if let Some(&copy) = moved.get(slot) {
+                    copy.retain();
+                    copy
+                } else {
+                    let copy = self.shallow_copy(Handle::from_slot(*slot), Some(home))?;
+                    self.adopt(home, copy.item_layout(), copy.slots_mut(self.stride(copy)), moved)?;
+                    moved.try_reserve(1).map_err(|_| OutOfMemory)?;
+                    moved.insert(*slot, copy);
+                    copy
+                };
+                *slot = copy.to_slot();
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,219 @@
+//! Comparing, hashing and sorting values of any layout.
+//!
+//! Shared parts let a small heap hold an enormous value, so every walk watches the interrupt.
+
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::FixedState;
+use sim_ir::layout::{Form, LayoutId, Slot};
+
+use super::{Handle, Heap, OutOfMemory};
+use crate::Fault;
+
+/// The standard sort cannot be interrupted, so it gets runs of this many items to merge.
+const RUN: usize = 1 << 20;
+
+#[inline(always)]
+pub(super) fn new_hasher() -> impl Hasher {
+    FixedState::default().build_hasher()
+}
+
+impl Heap {
+    pub fn compare(&mut self, layout: LayoutId, a: &[Slot], b: &[Slot]) -> Result<Ordering, Fault> {
+        self.sort_tables_in(layout, a)?;
+        self.sort_tables_in(layout, b)?;
+        self.compare_sorted(layout, a, b)
+    }
+
+    /// Sorts every set and dict inside a run of values, as comparing and showing them needs.
+    pub fn sort_tables_in(&mut self, layout: LayoutId, values: &[Slot]) -> Result<(), Fault> {
+        for at in 0..self.layouts[layout].tables.len() {
+            let (offset, inner) = self.layouts[layout].tables[at];
+            for &slot in values.iter().skip(offset).step_by(self.layouts[layout].slots) {
+                self.interrupt.check()?;
+                let collection = Handle::from_slot(slot);
+                if matches!(self.layouts[inner].form, Form::Set(_) | Form::Dict { .. }) {
+                    self.sort_table(collection)?;
+                }
+                self.sort_tables_in(
+                    collection.item_layout(),
+                    collection.slots(self.stride(collection)),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Compares the values that start these slices, whose tables are all sorted.
+    pub(super) fn compare_sorted(
+        &self,
+        layout: LayoutId,
+        a: &[Slot],
+        b: &[Slot],
+    ) -> Result<Ordering, Fault> {
+        let layout = &self.layouts[layout];
+        let mut collections = layout.handles.iter().zip(&layout.collections).peekable();
+        for offset in 0..layout.slots {
+            let order = match collections.next_if(|(at, _)| **at == offset) {
+                Some(_) if a[offset] == b[offset] => Ordering::Equal,
+                Some((_, &inner)) => self.compare_collections(
+                    inner,
+                    Handle::from_slot(a[offset]),
+                    Handle::from_slot(b[offset]),
+                )?,
+                None => a[offset].cmp(&b[offset]),
+            };
+            if order.is_ne() {
+                return Ok(order);
+            }
+        }
+        Ok(Ordering::Equal)
+    }
+
+    fn compare_collections(
+        &self,
+        layout: LayoutId,
+        a: Handle,
+        b: Handle,
+    ) -> Result<Ordering, Fault> {
+        self.interrupt.check()?;
+        let (item, stride) = (a.item_layout(), self.stride(a));
+        let form = &self.layouts[layout].form;
+        if matches!(form, Form::Grid(_)) && (a.height(), a.width()) != (b.height(), b.width()) {
+            return Ok((a.height(), a.width()).cmp(&(b.height(), b.width())));
+        }
+        if !matches!(form, Form::Ring(_)) && self.layouts[item].handles.is_empty() {
+            return Ok(a.slots(stride).cmp(b.slots(stride)));
+        }
+        for (left, right) in self.items(layout, a).zip(self.items(layout, b)) {
+            let order = self.compare_sorted(item, left, right)?;
+            if order.is_ne() {
+                return Ok(order);
+            }
+        }
+        Ok(a.len().cmp(&b.len()))
+    }
+
+    /// A collection's items in the order that programs see, provided that a table is sorted.
+    pub fn items<'a>(
+        &self,
+        layout: LayoutId,
+        collection: Handle,
+    ) -> impl Iterator<Item = &'a [Slot]> + use<'a> {
+        let stride = self.stride(collection);
+        let turned = matches!(self.layouts[layout].form, Form::Ring(_));
+        let first = if turned { collection.header().side as usize } else { 0 };
+        let (before, after) = collection.slots(stride).split_at(first * stride);
+        after.chunks_exact(stride).chain(before.chunks_exact(stride))
+    }
+
+    pub(super) fn hash(&mut self, layout: LayoutId, value: &[Slot]) -> Result<u64, Fault> {
+        let mut hasher = new_hasher();
+        self.sort_tables_in(layout, value)?;
+        self.feed(layout, value, &mut hasher)?;
+        Ok(hasher.finish())
+    }
+
+    fn feed(
+        &self,
+        layout: LayoutId,
+        value: &[Slot],
+        hasher: &mut impl Hasher,
+    ) -> Result<(), Fault> {
+        let layout = &self.layouts[layout];
+        let mut collections = layout.handles.iter().zip(&layout.collections).peekable();
+        for (offset, &slot) in value.iter().enumerate() {
+            let Some((_, &inner)) = collections.next_if(|(at, _)| **at == offset) else {
+                hasher.write_i64(slot);
+                continue;
+            };
+            self.interrupt.check()?;
+            let collection = Handle::from_slot(slot);
+            let (item, mut items) = (collection.item_layout(), self.items(inner, collection));
+            hasher.write_usize(collection.len());
+            if self.layouts[item].handles.is_empty() {
+                items.flatten().for_each(|&slot| hasher.write_i64(slot));
+            } else {
+                items.try_for_each(|value| self.feed(item, value, hasher))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sorts an unshared list, stably, by the key that starts each item.
+    pub fn sort(&mut self, list: Handle, key: LayoutId) -> Result<(), Fault> {
+        if self.stride(list) == 1 && self.layouts[key].handles.is_empty() && list.len() <= 16 * RUN
+        {
+            list.slots_mut(1).sort_unstable();
+            return Ok(());
+        }
+        let order = self.sorted_order(list, key)?;
+        Ok(self.rearrange(list, order).map(drop)?)
+    }
+
+    /// The places of the items, in the order of their keys.
+    pub(super) fn sorted_order(&mut self, list: Handle, key: LayoutId) -> Result<Vec<u32>, Fault> {
+        let (len, stride, width) = (list.len(), self.stride(list), self.layouts[key].slots);
+        let key_at = |place: u32| &list.slots(stride)[place as usize * stride..][..width];
+        let flat = self.layouts[key].handles.is_empty();
+        let (mut order, mut merged) = (self.scratch(len)?, self.scratch(len)?);
+        order.extend(0..len as u32);
+        let mut run = if flat { RUN } else { 1 };
+        for places in order.chunks_mut(run) {
+            self.interrupt.check()?;
+            self.sort_tables_in(key, key_at(places[0]))?;
+            places.sort_by_key(|&place| key_at(place));
+        }
+        while run < len {
+            for pair in order.chunks(2 * run) {
+                let (mut left, mut right) = pair.split_at(run.min(pair.len()));
+                while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
+                    self.interrupt.check()?;
+                    if self.compare_sorted(key, key_at(*a), key_at(*b))?.is_le() {
+                        merged.push(*a);
+                        left = left_rest;
+                    } else {
+                        merged.push(*b);
+                        right = right_rest;
+                    }
+                }
+                merged.extend(left.iter().chain(right));
+            }
+            std::mem::swap(&mut order, &mut merged);
+            merged.clear();
+            run *= 2;
+        }
+        Ok(order)
+    }
+
+    /// Puts the items in this order, and gives each old place's new one.
+    pub(super) fn rearrange(
+        &mut self,
+        list: Handle,
+        order: Vec<u32>,
+    ) -> Result<Vec<u32>, OutOfMemory> {
+        let stride = self.stride(list);
+        let (mut old, mut new_places) =
+            (self.scratch(list.len() * stride)?, self.scratch(list.len())?);
+        old.extend_from_slice(list.slots(stride));
+        new_places.resize(list.len(), 0);
+        for (new, (item, place)) in
+            list.slots_mut(stride).chunks_exact_mut(stride).zip(order).enumerate()
+        {
+            item.copy_from_slice(&old[place as usize * stride..][..stride]);
+            new_places[place as usize] = new as u32;
+        }
+        Ok(new_places)
+    }
+
+    /// Working space for one operation, of which at most three are held at once.
+    fn scratch<T>(&self, len: usize) -> Result<Vec<T>, OutOfMemory> {
+        let mut space = Vec::new();
+        if len * size_of::<T>() > self.bytes_left() / 2 {
+            return Err(OutOfMemory);
+        }
+        space.try_reserve_exact(len).map_err(|_| OutOfMemory)?;
+        Ok(space)
+    }
+}

@@ -1,0 +1,319 @@
+//! Reads lists, rings and grids, and checks how they lie on the input's lines.
+
+use sim_ir::layout::{LayoutId, Slot};
+use sim_ir::shape::{Shape, ShapeKind};
+use sim_source::diagnostic::{Diagnostic, counted};
+use sim_source::text::is_space;
+use smallvec::{SmallVec, smallvec};
+
+use super::quick::Quick;
+use super::reading::Reading;
+use crate::Fault;
+use crate::heap::Handle;
+
+/// A size in the input earns room for this many items. The rest must arrive first.
+const TRUSTED_ITEMS: usize = 256;
+
+/// A run of items that must lie on one line.
+#[derive(Clone, Copy)]
+enum Run {
+    Ring,
+    /// Counted from 0.
+    Row(usize),
+}
+
+impl Reading<'_, '_, '_> {
+    pub fn list(&mut self, count: usize, item: &Shape, layout: LayoutId) -> Result<Handle, Fault> {
+        let list = self.context.heap.new_list(layout, count.min(TRUSTED_ITEMS))?;
+        while self.push_plain_items(list, item, count)? < count {
+            self.push_item(list, item).map_err(|fault| {
+                self.within(fault, format!("item {} of {count}", list.len() + 1))
+            })?;
+        }
+        Ok(list)
+    }
+
+    pub fn open_list(&mut self, item: &Shape, layout: LayoutId) -> Result<Handle, Fault> {
+        let list = self.context.heap.new_list(layout, 0)?;
+        loop {
+            self.push_plain_items(list, item, usize::MAX)?;
+            if self.stream.is_spent(self.context)? {
+                return Ok(list);
+            }
+            self.push_some_input(list, item)
+                .map_err(|fault| self.within(fault, format!("item {}", list.len() + 1)))?;
+        }
+    }
+
+    pub fn ring(&mut self, count: usize, item: &Shape, layout: LayoutId) -> Result<Handle, Fault> {
+        let ring = self.context.heap.new_list(layout, count.min(TRUSTED_ITEMS))?;
+        if count > 0 {
+            self.skip_gap()?;
+            self.push_run(ring, item, count, Run::Ring)?;
+        }
+        Ok(ring)
+    }
+
+    pub fn grid(
+        &mut self,
+        (height, width): (usize, usize),
+        cell: &Shape,
+        layout: LayoutId,
+    ) -> Result<Handle, Fault> {
+        let room = height.saturating_mul(width).min(TRUSTED_ITEMS);
+        let cells = self.context.heap.new_list(layout, room)?;
+        // Where the first row is followed by more, which makes this a grid on one line.
+        let mut second_row = None;
+        for row in 0..if width == 0 { 0 } else { height } {
+            if second_row.is_none() && !self.skip_gap()? && row > 0 {
+                let message =
+                    format!("expected {}, but the input ends after {row}", counted(height, "row"));
+                let error = Diagnostic::error("input::ended", message)
+                    .help("check that the input is whole, and that the grid's height is right");
+                return Err(self.missing(error, "the input ends here"));
+            }
+            match (self.push_run(cells, cell, width, Run::Row(row)), second_row) {
+                (Err(Fault::Input(error)), Some(extra)) if error.code == "input::short_line" => {
+                    return Err(self.too_long(Run::Row(0), width, extra));
+                }
+                (result, _) => result?,
+            }
+            if height > 1 && second_row.is_none() && self.stream.skip_blanks(self.context)? {
+                if row > 0 {
+                    return Err(self.too_long(Run::Row(row), width, self.stream.place()));
+                }
+                second_row = Some(self.stream.place());
+            }
+        }
+        self.context.heap.shape_as_grid(cells, height, width)?;
+        Ok(cells)
+    }
+
+    pub fn open_grid(&mut self, cell: &Shape, layout: LayoutId) -> Result<Handle, Fault> {
+        self.start_token(|| "a grid".to_owned())?;
+        let cells = self.context.heap.new_list(layout, 0)?;
+        let margin = matches!(cell.kind, ShapeKind::Char(_)).then(|| self.stream.column());
+        let outer = std::mem::replace(&mut self.one_line, true);
+        loop {
+            self.push_plain_items(cells, cell, usize::MAX)?;
+            if !self.stream.skip_blanks(self.context)? {
+                break;
+            }
+            self.push_some_input(cells, cell)?;
+        }
+        self.one_line = outer;
+        let (mut height, width) = (1, cells.len());
+        while self.next_row()? {
+            self.stream.skip_blanks(self.context)?;
+            if let Some(margin) = margin.filter(|&margin| margin != self.stream.column()) {
+                return Err(self.uneven_margin(height, margin));
+            }
+            self.push_run(cells, cell, width, Run::Row(height))?;
+            if self.stream.skip_blanks(self.context)? {
+                return Err(self.too_long(Run::Row(height), width, self.stream.place()));
+            }
+            height += 1;
+        }
+        self.context.heap.shape_as_grid(cells, height, width)?;
+        Ok(cells)
+    }
+
+    pub fn picture(&mut self) -> Result<Handle, Fault> {
+        while !self.one_line && self.start_line()? && self.stream.line_is_spent(self.context)? {
+            self.stream.skip_blanks(self.context)?;
+            self.stream.take_if(|ch| ch == '\n', self.context)?;
+        }
+        if self.stream.line_is_spent(self.context)? {
+            return Err(self.ended("a picture"));
+        }
+        // Each row ends in a line end here, until the width is known.
+        let text = self.context.heap.new_list(LayoutId::CHAR, 0)?;
+        let (mut height, mut width) = (0, 0);
+        while height == 0 || self.next_row()? {
+            let start = text.len();
+            while let Some(ch) = self.stream.take_if(|ch| ch != '\n', self.context)? {
+                if ch == '\t' {
+                    return Err(self.tab_in_picture());
+                }
+                self.context.heap.push(text, &[if is_space(ch) { ' ' } else { ch } as Slot])?;
+            }
+            (height, width) = (height + 1, width.max(text.len() - start));
+            self.context.heap.push(text, &['\n' as Slot])?;
+        }
+        let heap = &mut *self.context.heap;
+        let cells = heap.repeated(LayoutId::CHAR, &[' ' as Slot], width.saturating_mul(height))?;
+        let rows = text.slots(1).split(|&ch| ch == '\n' as Slot);
+        for (padded, row) in cells.slots_mut(1).chunks_mut(width).zip(rows) {
+            padded[..row.len()].copy_from_slice(row);
+        }
+        heap.release(text);
+        heap.shape_as_grid(cells, height, width)?;
+        Ok(cells)
+    }
+
+    /// From the end of a line, moves to the start of the next, and tells whether that has text.
+    fn next_row(&mut self) -> Result<bool, Fault> {
+        Ok(!self.one_line
+            && self.stream.take_if(|ch| ch == '\n', self.context)?.is_some()
+            && !self.stream.line_is_spent(self.context)?)
+    }
+
+    fn push_run(
+        &mut self,
+        list: Handle,
+        item: &Shape,
+        count: usize,
+        run: Run,
+    ) -> Result<(), Fault> {
+        let outer = std::mem::replace(&mut self.one_line, true);
+        let (start, end) = (list.len(), list.len().saturating_add(count));
+        while self.push_plain_items(list, item, end)? < end {
+            let (found, is_spent) = (list.len() - start, self.stream.line_is_spent(self.context)?);
+            self.push_item(list, item).map_err(|fault| match (&fault, run) {
+                (Fault::Input(_), _) if is_spent && list.len() > 0 => {
+                    self.too_short(run, count, found, item)
+                }
+                (_, Run::Ring) => self.within(fault, format!("item {} of {count}", found + 1)),
+                (_, Run::Row(row)) => {
+                    self.within(fault, format!("row {}, cell {}", row + 1, found + 1))
+                }
+            })?;
+        }
+        self.one_line = outer;
+        if matches!(item.kind, ShapeKind::Digit(_) | ShapeKind::Char(_)) {
+            let next = self.stream.peek(self.context)?;
+            if !next.is_none_or(is_space) && next != self.stop {
+                return Err(self.too_long(run, count, self.stream.place()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the items that need no care until the list has `len`, and gives its length.
+    fn push_plain_items(&mut self, list: Handle, item: &Shape, len: usize) -> Result<usize, Fault> {
+        if let ShapeKind::Parts(parts) = &item.kind {
+            return self.push_plain_tuples(list, parts, len);
+        }
+        let Some(quick) = Quick::of(&item.kind, self.arguments).map(Quick::for_many) else {
+            return Ok(list.len());
+        };
+        let arrived = self.stream.arrived();
+        let mut rest = arrived;
+        for _ in list.len()..len {
+            let Some((value, taken)) = quick.scan(rest, !self.one_line) else { break };
+            self.context.heap.push(list, &[value])?;
+            rest = &rest[taken..];
+        }
+        self.stream.advance(arrived.len() - rest.len());
+        Ok(list.len())
+    }
+
+    fn push_plain_tuples(
+        &mut self,
+        list: Handle,
+        parts: &[Shape],
+        len: usize,
+    ) -> Result<usize, Fault> {
+        let parts: Option<SmallVec<[Quick; 8]>> = parts
+            .iter()
+            .map(|part| Quick::of(&part.kind, self.arguments).map(Quick::for_many))
+            .collect();
+        let Some(parts) = parts else { return Ok(list.len()) };
+        let (arrived, mut taken) = (self.stream.arrived(), 0);
+        let mut item: SmallVec<[Slot; 8]> = smallvec![0; parts.len()];
+        let (item, parts, crosses_lines) = (&mut item[..], &parts[..], !self.one_line);
+        'items: for _ in list.len()..len {
+            let mut end = taken;
+            for (slot, part) in item.iter_mut().zip(parts) {
+                let Some((value, bytes)) = part.scan(&arrived[end..], crosses_lines) else {
+                    break 'items;
+                };
+                (*slot, end) = (value, end + bytes);
+            }
+            self.context.heap.push(list, item)?;
+            taken = end;
+        }
+        self.stream.advance(taken);
+        Ok(list.len())
+    }
+
+    fn push_item(&mut self, list: Handle, item: &Shape) -> Result<(), Fault> {
+        self.context.heap.interrupt.check()?;
+        let mut value: SmallVec<[Slot; 8]> = smallvec![0; self.context.heap.stride(list)];
+        self.value(item, list.item_layout(), &mut value)?;
+        Ok(self.context.heap.push(list, &value)?)
+    }
+
+    /// Adds an item of a collection that only the input ends, so the item must take some of it.
+    fn push_some_input(&mut self, list: Handle, item: &Shape) -> Result<(), Fault> {
+        let start = self.stream.place();
+        self.push_item(list, item)?;
+        if self.stream.place() > start {
+            return Ok(());
+        }
+        let error = Diagnostic::error("run::empty_shape", "this `..` would never end")
+            .label(item.span, "has a size of 0, so it reads nothing");
+        Err(Fault::Program(Box::new(error)))
+    }
+
+    /// Says which part of the item an input fault lies in, unless a part of that part has.
+    fn within(&self, fault: Fault, part: String) -> Fault {
+        match fault {
+            Fault::Input(error) if error.notes.is_empty() => {
+                Fault::Input(Box::new(error.note(format!("in `{}`, at {part}", self.plan.name))))
+            }
+            other => other,
+        }
+    }
+
+    fn too_short(&self, run: Run, count: usize, found: usize, item: &Shape) -> Fault {
+        let (whole, noun, rule) = run.words();
+        let message = format!("{whole} has {}, but needs {count}", counted(found, noun));
+        let help = match item.kind {
+            ShapeKind::Int(_) if found == 1 => {
+                format!("{rule}; for digits with no spaces between them, use the shape `digit`")
+            }
+            _ => rule.to_owned(),
+        };
+        let error = Diagnostic::error("input::short_line", message).help(help);
+        self.missing(error, &format!("{} missing", counted(count - found, noun)))
+    }
+
+    fn too_long(&mut self, run: Run, count: usize, extra: usize) -> Fault {
+        let (whole, noun, rule) = run.words();
+        let message = format!("{whole} has more than {}", counted(count, noun));
+        let (word, places) = self.stream.word_at(extra, self.context);
+        let help =
+            if word.starts_with([',', ';']) { "remove the commas or semicolons" } else { rule };
+        self.fault(Diagnostic::error("input::long_line", message).help(help), places, "too much")
+    }
+
+    fn uneven_margin(&self, row: usize, margin: usize) -> Fault {
+        let (column, place) = (self.stream.column(), self.stream.place());
+        let message =
+            format!("row {} starts in column {column}, but row 1 in column {margin}", row + 1);
+        let error = Diagnostic::error("input::uneven_rows", message)
+            .help("if spaces are cells too, use the shape `picture`");
+        self.fault(error, place..place, "starts here")
+    }
+
+    fn tab_in_picture(&self) -> Fault {
+        let error = Diagnostic::error("input::tab", "a tab in a picture could be any width")
+            .help("replace it with spaces");
+        self.fault(error, self.stream.place() - 1..self.stream.place(), "a tab")
+    }
+}
+
+impl Run {
+    /// What to call the run and its items, and the rule for its line.
+    fn words(self) -> (String, &'static str, &'static str) {
+        match self {
+            Self::Ring => ("the ring".to_owned(), "item", "a ring lies on one line"),
+            Self::Row(row) => (
+                format!("row {}", row + 1),
+                "cell",
+                "a grid lies one row a line, or all on one line; check this row and the width",
+            ),
+        }
+    }
+}

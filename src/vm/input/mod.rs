@@ -1,0 +1,218 @@
+//! A program's input: values of the shapes that its `read` statements declare.
+
+mod causes;
+mod collections;
+
+mod domain;
+mod drawing;
+mod excerpt;
+mod generator;
+mod page;
+mod quick;
+mod reader;
+mod reading;
+mod scalars;
+mod stream;
+
+use std::io::Read;
+use std::ops::Range;
+
+use sim_ir::layout::{Form, LayoutId, Slot};
+use sim_ir::shape::{ReadPlan, TextPiece};
+use sim_source::Span;
+use sim_source::diagnostic::{Diagnostic, InputExcerpt};
+use smallvec::SmallVec;
+
+use self::domain::Arguments;
+use self::generator::Generator;
+use self::reader::Reader;
+use super::Fault;
+use super::choices::Choices;
+use super::heap::{Handle, Heap};
+use super::output::Output;
+
+/// The code of the fault with which generation gives up on an input.
+pub const GIVEN_UP: &str = "generate::stuck";
+/// No generated input is longer.
+pub const MAX_GENERATED_BYTES: usize = 64 << 20;
+
+pub struct Input<'io> {
+    reader: Reader<'io>,
+    /// With a generator, the reader is empty and is never asked.
+    generator: Option<Box<Generator>>,
+}
+
+/// The other parts of a run that reading touches.
+pub struct ReadContext<'a, 'io> {
+    pub heap: &'a mut Heap,
+    /// Flushed before any wait for input.
+    pub output: &'a mut Output<'io>,
+}
+
+/// A place in the input that [`Input::rewind`] can return to.
+#[derive(Clone, Debug, Default)]
+pub struct Checkpoint {
+    place: usize,
+    item: Range<usize>,
+}
+
+#[derive(Default)]
+struct Warnings {
+    pending: Vec<Diagnostic>,
+    saw_leading_zero: bool,
+}
+
+impl<'io> Input<'io> {
+    /// `interactive` says that a person types the input.
+    pub fn from_reader(name: String, reader: Box<dyn Read + 'io>, interactive: bool) -> Self {
+        Self { reader: Reader::new(name, reader, interactive), generator: None }
+    }
+
+    /// Input that is drawn from the shapes that ask for it. An input fault discards it.
+    pub fn generated(choices: Choices) -> Self {
+        let generator = Some(Box::new(Generator::new(choices)));
+        Self { generator, ..Self::from_reader(String::new(), Box::new(std::io::empty()), false) }
+    }
+
+    /// The text that was generated, and the choices behind it.
+    pub fn take_generated(&mut self) -> Option<(String, Choices)> {
+        self.generator.take().map(|generator| (generator.page.finish(), generator.choices))
+    }
+
+    /// Before interactive input waits, `prompt` gets a line, without its end, on what to type.
+    pub fn with_prompt(mut self, prompt: impl FnMut(&str) + 'io) -> Self {
+        self.reader.stream.prompt = Box::new(prompt);
+        self
+    }
+
+    /// Puts another reader in front of the one it has, before anything is read.
+    pub fn through(
+        mut self,
+        wrap: impl FnOnce(&str, Box<dyn Read + 'io>) -> Box<dyn Read + 'io>,
+    ) -> Self {
+        let stream = &mut self.reader.stream;
+        let reader = std::mem::replace(&mut stream.reader, Box::new(std::io::empty()));
+        stream.reader = wrap(&stream.name, reader);
+        self
+    }
+
+    /// Reads one item into `result`, which owns the counts in it. `arguments` are borrowed.
+    #[inline]
+    pub fn read(
+        &mut self,
+        plan: &ReadPlan,
+        arguments: &[Slot],
+        result: &mut [Slot],
+        mut context: ReadContext<'_, 'io>,
+    ) -> Result<(), Fault> {
+        let arguments = Arguments(arguments);
+        if let Some(value) = self.reader.read_plain(plan, arguments) {
+            result[0] = value;
+            return Ok(());
+        }
+        match &mut self.generator {
+            Some(generator) => generator.read(plan, arguments, result, context.heap),
+            None => self.reader.read(plan, arguments, result, &mut context),
+        }
+    }
+
+    /// The condition on the last item is false. `Ok` asks for the item to be read again.
+    pub fn reject(
+        &mut self,
+        plan: &ReadPlan,
+        condition: Span,
+        _: ReadContext,
+    ) -> Result<(), Fault> {
+        match &mut self.generator {
+            Some(generator) => generator.reject(plan, condition),
+            None => Err(self.reader.rejection(plan, condition)),
+        }
+    }
+
+    /// Whether only white space is left.
+    pub fn at_end(&mut self, mut context: ReadContext) -> Result<bool, Fault> {
+        match &mut self.generator {
+            Some(generator) => Ok(generator.at_end()),
+            None => self.reader.at_end(&mut context),
+        }
+    }
+
+    pub fn last_item(&self) -> Option<InputExcerpt> {
+        self.reader.stream.item_excerpt()
+    }
+
+    /// Flushes the output of a program that has reached its end, and warns of input left over.
+    pub fn finish(&mut self, mut context: ReadContext) -> Result<(), Fault> {
+        context.output.flush()?;
+        self.reader.finish(&mut context);
+        Ok(())
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.reader.warnings.pending)
+    }
+
+    /// All input from the first checkpoint on stays in memory.
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        self.reader.checkpoint()
+    }
+
+    pub fn rewind(&mut self, checkpoint: &Checkpoint) {
+        self.reader.rewind(checkpoint);
+    }
+
+    /// The text that has been read since a checkpoint.
+    pub fn text_since(&self, checkpoint: &Checkpoint) -> &str {
+        self.reader.stream.text_from(checkpoint.place)
+    }
+
+    /// Forgets what was typed but not read, and any end of input, so that the next read asks anew.
+    pub fn discard_unread(&mut self) {
+        self.reader.stream.discard_unread();
+    }
+}
+
+/// The layout of a part of a tuple or struct, and the slot at which it starts.
+fn part_layout(heap: &Heap, whole: LayoutId, index: usize) -> (LayoutId, usize) {
+    match &heap.layouts[whole].form {
+        Form::Tuple(parts) | Form::Struct { fields: parts, .. } => {
+            (parts[index], parts[..index].iter().map(|&part| heap.layouts[part].slots).sum())
+        }
+        _ => (whole, 0),
+    }
+}
+
+/// Where the value of a shape inside a text shape goes, and the character that follows it.
+struct TextPart {
+    layout: LayoutId,
+    offset: usize,
+    stop: Option<char>,
+}
+
+/// A part for each piece; that of a literal means nothing.
+fn text_parts(heap: &Heap, pieces: &[TextPiece], whole: LayoutId) -> SmallVec<[TextPart; 10]> {
+    let is_shape = |piece: &&TextPiece| matches!(piece, TextPiece::Shape(_));
+    let is_tuple = pieces.iter().filter(is_shape).count() > 1;
+    let mut shapes = 0;
+    let parts = pieces.iter().enumerate().map(|(index, piece)| {
+        let (layout, offset) = if is_tuple && is_shape(&piece) {
+            shapes += 1;
+            part_layout(heap, whole, shapes - 1)
+        } else {
+            (whole, 0)
+        };
+        let stop = match pieces.get(index + 1) {
+            Some(TextPiece::Literal(text)) => text.chars().next(),
+            _ => None,
+        };
+        TextPart { layout, offset, stop }
+    });
+    parts.collect()
+}
+
+/// Puts an item of a list at the start of `out`, and counts it.
+fn copy_item(heap: &Heap, list: Handle, index: usize, out: &mut [Slot]) {
+    let stride = heap.stride(list);
+    out[..stride].copy_from_slice(&list.slots(stride)[index * stride..][..stride]);
+    heap.retain_values(list.item_layout(), &out[..stride]);
+}

@@ -1,0 +1,68 @@
+//! The writes that must not copy, and proof that copies and leaks are noticed.
+
+use sim_ir::Op;
+use sim_vm::engine::{Engine, Machine};
+
+use super::{LOOSE, Subject, with_deep_stack};
+
+/// Nothing here is shared, not even with a constant.
+const DATA: &str = "read zero, one, two
+let g = grid(4, 4, p => p.r)
+let xs, ys, s = [one, two], [two], \"{one}\"
+let nested = [[[one], [two]], [[two]]]
+let cells = grid(2, 2, p => [p.c])
+let groups = dict([(1, [one])])
+struct Bag { items: list, seen: set[int] }
+let bag = Bag([one], set([two]))
+";
+
+fn copies(code: &str) -> [usize; 2] {
+    with_deep_stack(|| {
+        let text = format!("{DATA}{code}\nprint(g, xs, s, nested, cells, groups, bag)");
+        let subject = Subject::new(&text).unwrap();
+        [Engine::Interpreter, Engine::Native].map(|engine| {
+            let (outcome, copies) =
+                subject.run(&mut Machine::new(subject.optimised(), engine), LOOSE);
+            assert_eq!((outcome.error.as_str(), outcome.leaked), ("", 0), "{code}");
+            copies
+        })
+    })
+}
+
+#[test]
+fn writes_in_place_copy_nothing() {
+    for code in [
+        "for p in g { g[p] += 1 }",
+        "for p in g for q in g.neighbors(p) { g[q] += g[p] % 2 }",
+        "for p in g for q in g.neighbors(p, dirs8) if g[q] > 0 { g[p] = 1 }",
+        "for p in g for q in g.ray(p, east) { g[q] = p.c }",
+        "fn mark(p: pos) { g[p] = 1; if p.c > 0 { mark(p + west) } }\nfor p in g { mark(p) }",
+        "repeat 9 { xs += ys }",
+        "repeat 9 { s += \"ab\"; s += str(xs.len) }",
+        "repeat 9 { xs.push(xs.pop_front() + xs.last) }",
+        "repeat 9 { nested[0][1][0] += 1; nested[1][0].push(nested[0][0][0]) }",
+        "for p in cells { cells[p].push(1); cells[p][0] = cells[p].len; cells[p] += ys }",
+        "for i in 0..9 { groups[i % 2].push(i); groups[1][0] += 1 }",
+        "for i in 0..9 { bag.items.push(i); bag.seen.add(i) }",
+    ] {
+        assert_eq!(copies(code), [0, 0], "{code}");
+    }
+}
+
+#[test]
+fn a_copy_is_made_once_at_the_first_write() {
+    assert_eq!(copies("let old = g\nprint(old)"), [0, 0]);
+    assert_eq!(copies("let old = g\nfor p in g { g[p] += 1 }\nprint(old)"), [1, 1]);
+}
+
+#[test]
+#[cfg_attr(debug_assertions, should_panic = "1 collections have leaked")]
+fn a_missing_release_shows_as_a_leak() {
+    with_deep_stack(|| {
+        let subject = Subject::new("read n\nprint([n, n])").unwrap();
+        let mut program = subject.optimised();
+        program.functions[0].code.retain(|inst| inst.op != Op::Release);
+        assert_eq!(subject.interpret(subject.optimised(), LOOSE).leaked, 0);
+        assert_eq!(subject.interpret(program, LOOSE).leaked, 1);
+    });
+}
