@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{Read, Write};
 
-use sim_compiler::{Analysis, analyse, lower};
+use sim_compiler::{ValidProgram, lower, validate};
 use sim_source::Sources;
 use sim_source::diagnostic::Diagnostic;
 use sim_syntax as syntax;
@@ -28,13 +28,23 @@ impl Report {
         self.exit_code
     }
 
+    /// Has `work` fill in a report, on a stack that is deep enough.
+    fn of(work: impl FnOnce(&mut Self)) -> Self {
+        let mut report = Self::default();
+        if let Err(error) = with_deep_stack(|| work(&mut report)) {
+            report.exit_code = 1;
+            report.add(&[error], &Sources::default());
+        }
+        report
+    }
+
     fn add(&mut self, diagnostics: &[Diagnostic], sources: &Sources) {
         self.text.extend(diagnostics.iter().map(|diagnostic| diagnostic.render(sources, false)));
     }
 
-    fn analyse(&mut self, sources: &mut Sources, name: &str, source: &str) -> Option<Analysis> {
+    fn analyse(&mut self, sources: &mut Sources, name: &str, source: &str) -> Option<ValidProgram> {
         let loaded = syntax::load(sources, name, source.as_bytes()).map_err(|error| vec![error]);
-        let analysis = loaded.and_then(|id| analyse(sources, id));
+        let analysis = loaded.and_then(|id| validate(sources, id));
         self.add(
             analysis.as_ref().map_or_else(|errors| errors, |analysis| &analysis.checked.warnings),
             sources,
@@ -52,16 +62,14 @@ impl fmt::Display for Report {
 
 /// Checks a program without running it. `name` stands for its file in messages.
 pub fn check(name: &str, source: &str) -> Report {
-    let mut report = Report::default();
-    with_deep_stack(|| drop(report.analyse(&mut Sources::default(), name, source)));
-    report
+    Report::of(|report| drop(report.analyse(&mut Sources::default(), name, source)))
 }
 
 /// Checks a program and runs it, with seed 0, the default memory limit and no time limit.
 /// `show` draws nothing.
 pub fn run(name: &str, source: &str, input: impl Read, output: impl Write) -> Report {
-    let (mut report, mut sources) = (Report::default(), Sources::default());
-    with_deep_stack(|| {
+    Report::of(|report| {
+        let mut sources = Sources::default();
         let Some(analysis) = report.analyse(&mut sources, name, source) else { return };
         let input = Input::from_reader("input".to_owned(), Box::new(input), false);
         let mut machine = Machine::new(analysis.to_ir(lower::Options::default()), Engine::Auto);
@@ -73,6 +81,5 @@ pub fn run(name: &str, source: &str, input: impl Read, output: impl Write) -> Re
             report.exit_code = failure.cause.exit_code();
             report.add(&[failure.diagnostic(&sources)], &sources);
         }
-    });
-    report
+    })
 }

@@ -139,7 +139,9 @@ fn every_program_shows_its_files_and_solves_its_example() {
 
 /// The matches of `\w+|\S` outside comments.
 fn token_count(source: &str) -> usize {
-    let (mut count, mut quote, mut previous) = (0, None, ' ');
+    let mut count = 0;
+    let mut quote = None;
+    let mut previous = ' ';
     let is_word = |ch: char| ch.is_alphanumeric() || ch == '_';
     for line in source.split_inclusive('\n') {
         for ch in line.chars() {
@@ -152,7 +154,8 @@ fn token_count(source: &str) -> usize {
             count += usize::from(!(ch.is_whitespace() || is_word(ch) && is_word(previous)));
             previous = ch;
         }
-        (quote, previous) = (None, ' ');
+        quote = None;
+        previous = ' ';
     }
     count
 }
@@ -236,7 +239,8 @@ fn colour_on_a_terminal_heeds_no_color() {
         ("typo.sim --color never", "", false),
         ("typo.sim --color always", "1", true),
     ] {
-        let (mut ours, mut theirs) = (0, 0);
+        let mut ours = 0;
+        let mut theirs = 0;
         // SAFETY: the optional arguments are null, and each new descriptor gets one owner.
         let (mut screen, terminal) = unsafe {
             assert_eq!(
@@ -274,5 +278,107 @@ fn a_full_disk_is_an_error() {
         let output = command(&workspace, arguments).stdout(full).output().unwrap();
         assert_eq!(output.status.code(), Some(1), "{arguments}");
         assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write the output"));
+    }
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_errors_from_check() {
+    let workspace = workspace();
+    for (file, code) in [("double.sim", 0), ("typo.sim", 3), ("missing.sim", 2)] {
+        let arguments = format!("check --format json {file}");
+        assert_eq!(workspace.code_on_closed_pipe(&arguments), Some(code), "{file}");
+    }
+}
+
+#[test]
+fn a_value_that_starts_with_a_hyphen_gets_advice_that_works() {
+    let workspace = workspace();
+    for (arguments, words) in [
+        ("run gears --seed -1", "a whole number from 0 to 18446744073709551615"),
+        ("run gears --seed=-1", "a whole number from 0"),
+        ("--seed -12 double.sim", "a whole number from 0"),
+        ("--seed -1", "a whole number from 0"),
+        ("run gears --max-memory -1", "a whole number from 1"),
+        ("run gears --time-limit -.5", "a number above 0"),
+        ("run gears --engine -1", "interpreter"),
+        ("gen gears --size -1", "a whole number from 0"),
+        ("stress gears --runs -1 -- SIM", "a whole number from 1"),
+        ("trace gears --from -1 --output x", "a whole number from 0"),
+        ("trace gears --steps -1 --output x", "a whole number from 1"),
+        ("run gears --input -1.txt", "write `--input=-1.txt`"),
+    ] {
+        let ran = workspace.sim(arguments);
+        assert!(!ran.expect(2, &[words]).stderr.contains("-- -"), "{ran}");
+    }
+}
+
+#[test]
+fn a_source_in_any_encoding_hides_the_bundled_program_of_its_name() {
+    let utf_16 = "\u{feff}print(\"mine\")".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin_1 = b"# caf\xe9, and a little more".to_vec();
+    let workspace = Workspace::with(&[("snake", utf_16), ("gears", latin_1)]);
+    workspace.sim("run snake").expect(0, &["mine"]);
+    workspace.sim("run gears").expect(3, &["UTF-8"]);
+}
+
+#[cfg(target_os = "linux")]
+mod under_a_cap_on_address_space {
+    use super::*;
+
+    #[test]
+    fn the_deepest_programs_and_recursion_still_run() {
+        let chain = ".map(p => p)".repeat(990);
+        let workspace = Workspace::with(&[
+            ("one.sim", "print(1)"),
+            ("deep.sim", &format!("print((([1]{chain}){chain}).sum)")),
+            (
+                "calls.sim",
+                "fn f(n: int) -> int { if n == 0 { 1 } else { f(n - 1) * 1 + 0 } }\nprint(f(1000000))",
+            ),
+        ]);
+        for arguments in ["one.sim", "deep.sim", "calls.sim --engine native"] {
+            let ran = workspace.shell(&format!("ulimit -v 262144 && exec \"$0\" {arguments}"));
+            assert_eq!(ran.to_string(), "exit code 0\n1\n", "{arguments}");
+        }
+    }
+
+    #[test]
+    fn endless_recursion_is_reported() {
+        let workspace =
+            Workspace::with(&[("a.sim", "fn f(n: int) -> int { 1 + f(n + 1) }\nprint(f(0))")]);
+        in_parallel(&[(128, "auto"), (256, "auto"), (256, "interpreter")], |(mib, engine)| {
+            let script = format!("ulimit -v {} && exec \"$0\" a.sim --engine {engine}", mib << 10);
+            workspace.shell(&script).expect(1, &["sim::limit::"]);
+        });
+    }
+
+    #[test]
+    fn every_command_runs_or_says_what_it_lacks() {
+        let workspace =
+            Workspace::with(&[("echo.sim", "read n\nprint(n)"), ("a.in", "1"), ("a.out", "1")]);
+        let commands = [
+            "run echo.sim --input a.in --time-limit 60",
+            "test echo.sim .",
+            "test . -- cat",
+            "stress echo.sim --runs 4 -- cat",
+        ];
+        in_parallel(&commands, |command| {
+            let runs = [64, 96, 128, 192, 320, 576, 1200].map(|mib| {
+                workspace.shell(&format!("ulimit -v {} && exec \"$0\" {command}", mib << 10))
+            });
+            for ran in runs.iter().filter(|ran| ran.code != 0) {
+                ran.expect(1, &["sim::limit::memory", "ulimit"]);
+            }
+            assert!(runs[3..].iter().all(|ran| ran.code == 0), "{command}: {runs:?}");
+        });
+    }
+
+    #[test]
+    fn a_command_is_not_blamed_when_its_output_does_not_fit() {
+        // An answer of 40 MiB lets the command print 96 MiB, which is more than the cap leaves.
+        let workspace =
+            Workspace::with(&[("a.in", String::new()), ("a.out", "y".repeat(40 << 20))]);
+        let ran = workspace.shell("ulimit -v 204800 && exec \"$0\" test --exact . -- yes");
+        ran.expect(1, &["sim::limit::memory", "no memory to judge yes"]);
     }
 }

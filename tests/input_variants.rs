@@ -100,7 +100,8 @@ fn doubtful_input_gets_one_warning_of_each_kind() {
 
 #[test]
 fn places_stay_right_and_messages_short_far_into_a_long_input() {
-    let (row, sum) = ("7 ".repeat(100_000), "read xs: list(..)\nprint(xs.sum)");
+    let row = "7 ".repeat(100_000);
+    let sum = "read xs: list(..)\nprint(xs.sum)";
     let ran = run(sum, format!("{}{row}점 {row}", "1\r\n".repeat(70_000)));
     assert!(ran.expect(4, &["case.in:70001:200001]", "item 170001"]).stderr.len() < 2000);
     let ran = run("read n, xs: list(..)\nrequire xs.len == n", format!("5\n\n  8 {row}"));

@@ -57,7 +57,8 @@ impl Board {
 
     /// Each position that is reached, in order, with the way to it.
     fn search(&self, start: Pos, every: usize, may: impl Fn(Pos, Pos) -> bool) -> Vec<Vec<Pos>> {
-        let (mut ways, mut done) = (vec![vec![start]], 0);
+        let mut ways = vec![vec![start]];
+        let mut done = 0;
         while let Some(way) = ways.get(done).cloned() {
             let from = way[way.len() - 1];
             for to in STEPS.iter().step_by(every).map(|&step| plus(from, step, 1)) {
@@ -190,7 +191,8 @@ proptest! {
 
     #[test]
     fn regions_are_floods_that_partition_the_grid(g in boards(3), every in 1..3usize) {
-        let (mut seen, mut expected) = (Vec::new(), Vec::new());
+        let mut seen = Vec::new();
+        let mut expected = Vec::new();
         for &p in g.cells.keys() {
             if !seen.contains(&p) {
                 let region = g.flood(p, every);
@@ -225,7 +227,8 @@ proptest! {
 
     #[test]
     fn the_inward_spiral_turns_right_at_every_obstacle(g in boards(1)) {
-        let (mut spiral, mut heading) = (vec![(0, 0)], 2);
+        let mut spiral = vec![(0, 0)];
+        let mut heading = 2;
         while spiral.len() < g.cells.len() {
             let next = plus(spiral[spiral.len() - 1], STEPS[heading], 1);
             if g.cells.contains_key(&next) && !spiral.contains(&next) {
@@ -255,7 +258,8 @@ proptest! {
     fn tilting_slides_cells_until_none_can_move(g in boards(4), side in 0..4usize) {
         let mut tilted = g.clone();
         for &p in g.cells.keys().cycle().take(8 * g.cells.len()) {
-            let (value, next) = (tilted.cells[&p], plus(p, STEPS[2 * side], 1));
+            let value = tilted.cells[&p];
+            let next = plus(p, STEPS[2 * side], 1);
             if value != 1 && tilted.cells.get(&next) == Some(&0) {
                 tilted.cells.extend([(p, 0), (next, value)]);
             }
@@ -285,7 +289,8 @@ proptest! {
 
     #[test]
     fn lists_and_rings_are_deques_and_their_copies_stay(operations in vec((0..14u8, -12..12i64, 0..99i64), 1..30), kind in "list|ring") {
-        let (mut xs, mut expected) = (VecDeque::from([1, 2, 3]), Vec::<i64>::new());
+        let mut xs = VecDeque::from([1, 2, 3]);
+        let mut expected = Vec::<i64>::new();
         let mut code = format!("let xs = {kind}([1, 2, 3])\n");
         for operation in operations {
             // With a copy around, the operation takes its other path.

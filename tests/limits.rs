@@ -143,6 +143,59 @@ fn memory_counts_input_and_is_given_back() {
 }
 
 #[test]
+fn memory_that_is_freed_serves_any_size() {
+    let programs = [
+        // Each round frees blocks of one size, and asks for larger ones.
+        "let paths = [[0]] * 100\nfor step in 1..500 { paths = [path + [step] for path in paths] }",
+        // The blocks that stay lie between those that go.
+        "let kept = []\nfor n in 1..200 { let all = [[n] * n for _ in 0..500]; kept.push(all[250]) }",
+        // Small blocks give way to a large list, a set, a sort and a text.
+        "print([[i] for i in 0..50_000].sorted.len)\nprint(([1] * 450_000).len)",
+        "print([[i] for i in 0..55_000].sorted.len)\nprint(set(0..100_000).len)",
+        "let xs = list(0..45_000)\nprint([[i] for i in 0..50_000].sorted.len)\nprint(str(xs).len)",
+    ];
+    in_parallel(&programs, |program| {
+        for engine in ENGINES {
+            run_text(program, &["--max-memory", "4", "--engine", engine], "").expect(0, &[]);
+        }
+    });
+}
+
+#[test]
+fn a_small_flood_takes_little_memory() {
+    let program =
+        "let g = grid(100, 100, p => (p.r + p.c) % 2)\nprint([g.flood(p) for p in g].len)";
+    run_text(program, &["--max-memory", "2"], "").expect(0, &["10000"]);
+}
+
+#[test]
+fn a_loop_that_is_too_costly_to_compile_is_interpreted() {
+    let declarations = (0..2000).map(|i| format!("let v{i} = a\n"));
+    let updates = (0..2000).map(|i| format!("if j == {i} {{ v{i} += v{} }}\n", (7 * i + 1) % 2000));
+    let program = format!(
+        "read a\n{}for j in 0..a {{\n{}}}\nprint(v0)",
+        declarations.collect::<String>(),
+        updates.collect::<String>()
+    );
+    assert_eq!(run_text(program, &["--engine", "native"], "9").to_string(), "exit code 0\n18\n");
+}
+
+#[test]
+#[ignore = "for a release build: cargo test --release --test limits -- --ignored"]
+fn compiled_code_can_call_across_a_list_of_2_gb() {
+    let program = format!(
+        "fn f(n: int) -> int {{ if n < 2 {{ n }} else {{ f(n - 1) + f(n - 2) }} }}\nprint(f(22))\n\
+let big = [0] * 265_000_000\nlet rows = [[i] * 20_000 for i in 0..100]\nlet total = 0\n\
+{}print(total, rows.len)",
+        "for i in 0..10_000 { total += f(i % 3) + big[i] }\n".repeat(60),
+    );
+    // Where the system puts the list is left to chance.
+    for _ in 0..5 {
+        assert_eq!(run_text(&program, &[], "").to_string(), "exit code 0\n17711\n399960 100\n");
+    }
+}
+
+#[test]
 fn memory_is_refused_before_it_is_asked_for() {
     run_text("print(([0] * 2 ** 28).len)", &[], "").expect(1, &["2048 MiB"]);
     run_text("print(([0] * 2 ** 31).len)", &["--max-memory", "999999"], "")
@@ -195,7 +248,8 @@ mod unix {
 
     /// Its input stays open, and nobody reads its output.
     fn wait(mut child: Child) -> Ran {
-        let (_input, mut stderr) = (child.stdin.take(), String::new());
+        let _input = child.stdin.take();
+        let mut stderr = String::new();
         child.stderr.take().expect("a pipe").read_to_string(&mut stderr).expect("UTF-8");
         let code = child.wait().expect("it ends").code().unwrap_or(-1);
         Ran { code, stdout: String::new(), stderr }
@@ -246,6 +300,9 @@ mod unix {
             "let g = grid(1, 1, 0)\nprint({})",
             nest("g.regions(p => ", "true", ").empty", 60)
         );
+        let breaks = (0..12_000).map(|i| format!("let a{i} = [a]; if a == {i} {{ break }}\n"));
+        let releases_at_every_break =
+            format!("let a = random(0..9)\nloop {{\n{}}}", breaks.collect::<String>());
         let bad_token = format!("{}x", "1 ".repeat(5_000_000));
         for (program, input, code, words) in [
             ("(".repeat(100_000), "", 3, "limit::nesting"),
@@ -266,6 +323,7 @@ mod unix {
             (wide("let a = a\n"), "", 1, "limit::code_size"),
             (wide("a = b; b = a\n"), "", 1, "limit::code_size"),
             (nested_regions, "", 1, "limit::code_size"),
+            (releases_at_every_break, "", 1, "limit::code_size"),
             ("loop {}".into(), "", 1, "limit::time"),
             ("read xs: list(..)".into(), &bad_token, 4, "input::not_a_number"),
         ] {

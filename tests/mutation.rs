@@ -4,6 +4,8 @@
 mod support;
 
 use fastrand::Rng;
+use sim_compiler::{analyse, validate};
+use sim_source::Sources;
 use support::{files_under, in_parallel, run_text};
 
 /// `SIM_MUTATIONS` asks for a longer run.
@@ -69,6 +71,15 @@ fn scripts() -> Vec<(String, String)> {
     scripts
 }
 
+/// Checking past syntax errors changes nothing about what is refused, and why.
+fn assert_recovery_agrees(source: &str) {
+    let mut sources = Sources::default();
+    let id = sources.add("test.sim", source);
+    stacker::grow(256 << 20, || {
+        assert_eq!(analyse(&sources, id).into_valid().err(), validate(&sources, id).err());
+    });
+}
+
 #[test]
 fn damaged_programs_are_refused_or_run_alike_on_both_engines() {
     let dictionary = include_str!("fuzz/tokens.dict").lines().filter(|line| !line.contains('\\'));
@@ -79,7 +90,10 @@ fn damaged_programs_are_refused_or_run_alike_on_both_engines() {
         let mut random = Rng::with_seed(seed);
         let (original, input) = &scripts[random.usize(..scripts.len())];
         let source = mutated(original, &extras, &mut random);
-        let report = std::panic::catch_unwind(|| sim::check("test.sim", &source));
+        let report = std::panic::catch_unwind(|| {
+            assert_recovery_agrees(&source);
+            sim::check("test.sim", &source)
+        });
         let report = report.unwrap_or_else(|_| panic!("the checker panics on:\n{source}"));
         assert!(!report.to_string().contains("sim's own"), "{source}\n{report}");
         if report.exit_code() != 0 || source == *original {

@@ -153,7 +153,8 @@ fn save_replaces_only_its_own_files() {
 #[test]
 fn every_bundled_program_loads_with_its_answer() {
     let names = sim(["list"]).run().stdout;
-    let (mut entries, mut answers) = (String::new(), String::new());
+    let mut entries = String::new();
+    let mut answers = String::new();
     for name in names.lines().filter_map(|line| line.split(' ').next()) {
         entries += &format!(":load {name}\n:reset\n");
         answers += &std::fs::read_to_string(format!("{ROOT}/programs/{name}.out")).unwrap();

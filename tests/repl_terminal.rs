@@ -1,105 +1,14 @@
 //! The REPL as a person meets it, through a pseudo-terminal.
 #![cfg(unix)]
 
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::os::fd::FromRawFd;
-use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Child, Command};
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+mod support;
 
-/// Only so that a broken REPL fails the test instead of hanging it.
-const PATIENCE: Duration = Duration::from_secs(120);
-/// The editor asks for pastes to be bracketed as it starts on a line, and keys count from then on.
-const LISTENING: &str = "\x1b[?2004h";
-const CTRL_C: &str = "\x03";
-const CTRL_D: &str = "\x04";
-const UP: &str = "\x1b[A";
+use std::fs::{self, File};
 
-struct Terminal {
-    child: Child,
-    keyboard: File,
-    screen: Receiver<Vec<u8>>,
-    unseen: Vec<u8>,
-}
+use support::terminal::{CTRL_C, CTRL_D, LISTENING, Terminal, UP, repl};
 
-/// Starts a command on a new terminal of 80 by 24, and gives the terminal's other side.
-#[allow(unsafe_code)]
-fn start_on_terminal(mut command: Command) -> io::Result<(Child, File)> {
-    let succeeds = |status| if status == -1 { Err(io::Error::last_os_error()) } else { Ok(()) };
-    let mut size = libc::winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
-    let (mut ours, mut theirs) = (0, 0);
-    // SAFETY: `openpty` gets valid pointers or null, and the two descriptors are then ours alone.
-    // Between the fork and the exec, only two system calls are made.
-    let (ours, theirs) = unsafe {
-        let (name, modes) = (std::ptr::null_mut(), std::ptr::null_mut());
-        succeeds(libc::openpty(&raw mut ours, &raw mut theirs, name, modes, &raw mut size))?;
-        command.pre_exec(move || {
-            succeeds(libc::setsid())?;
-            succeeds(libc::ioctl(0, libc::TIOCSCTTY as _, 0))
-        });
-        (File::from_raw_fd(ours), File::from_raw_fd(theirs))
-    };
-    command.stdin(theirs.try_clone()?).stdout(theirs.try_clone()?).stderr(theirs);
-    Ok((command.spawn()?, ours))
-}
-
-impl Terminal {
-    fn open(history: &Path, color: &str) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sim"));
-        command.args(["--color", color]).env("TERM", "xterm").env("SIM_HISTORY", history);
-        let (child, keyboard) = start_on_terminal(command).expect("sim starts on a terminal");
-        let (mut output, (sender, screen)) =
-            (keyboard.try_clone().expect("a file"), mpsc::channel());
-        std::thread::spawn(move || {
-            let mut chunk = [0; 4096];
-            while let Ok(count @ 1..) = output.read(&mut chunk) {
-                _ = sender.send(chunk[..count].to_vec());
-            }
-        });
-        let mut terminal = Self { child, keyboard, screen, unseen: Vec::new() };
-        terminal.sees(LISTENING);
-        terminal
-    }
-
-    fn types(&mut self, keys: &str) -> &mut Self {
-        self.keyboard.write_all(keys.as_bytes()).expect("the terminal is open");
-        self
-    }
-
-    /// Waits for some text, and gives what came before it.
-    fn sees(&mut self, text: &str) -> String {
-        loop {
-            if let Some(at) = self.unseen.windows(text.len()).position(|it| it == text.as_bytes()) {
-                let seen: Vec<u8> = self.unseen.drain(..at + text.len()).collect();
-                return String::from_utf8_lossy(&seen[..at]).into_owned();
-            }
-            let Ok(more) = self.screen.recv_timeout(PATIENCE) else {
-                panic!("expected {text:?} after {:?}", String::from_utf8_lossy(&self.unseen));
-            };
-            self.unseen.extend(more);
-        }
-    }
-
-    /// Types keys that end a line, and looks for some text from its prompt up to the next one.
-    fn says(&mut self, keys: &str, answer: &str) {
-        let shown = self.types(keys).sees(LISTENING);
-        assert!(shown.contains(answer), "expected {answer:?} in {shown:?}");
-    }
-
-    fn leaves(mut self) {
-        self.types(CTRL_D);
-        assert!(self.child.wait().expect("sim ends").success());
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-    }
-}
+const PASTE_START: &str = "\x1b[200~";
+const PASTE_END: &str = "\x1b[201~";
 
 #[test]
 fn a_person_defines_completes_interrupts_and_comes_back() {
@@ -132,7 +41,94 @@ fn a_person_defines_completes_interrupts_and_comes_back() {
     terminal.leaves();
 
     let mut terminal = Terminal::open(&history, "always");
-    terminal.says(&format!("{UP}\r"), "\x1b[33m6\x1b[0m * \x1b[33m7\x1b[0m");
+    terminal.says(format!("{UP}\r"), "\x1b[33m6\x1b[0m * \x1b[33m7\x1b[0m");
     terminal.says("grid(99, 99, 0)\r", "only rows 0..18 of 99, columns 0..38 of 99");
     terminal.leaves();
+}
+
+#[test]
+fn a_paste_that_is_not_utf_8_is_refused_whole() {
+    let mut terminal = Terminal::open("".as_ref(), "never");
+    for (start, end) in [(PASTE_START, PASTE_END), ("", "")] {
+        for comments in [0, 80, 800] {
+            let tail = "# 점 and more of a comment\r".repeat(comments) + "print(6 * 7)\r" + end;
+            terminal.types([start.as_bytes(), b"# caf\xe9\r", tail.as_bytes()].concat());
+            terminal.sees("not UTF-8");
+            terminal.sees(LISTENING);
+            let shown = terminal.types("print(10 * 10)\r").sees("100");
+            assert!(!shown.contains("42") && !shown.contains("sim::"), "{shown}");
+            terminal.sees(LISTENING);
+        }
+    }
+    terminal.says("read n\r", "type `n`");
+    terminal.says(b"1\xe9\r", "not UTF-8");
+    terminal.leaves();
+}
+
+#[test]
+fn a_paste_outlasts_a_resize() {
+    let mut terminal = Terminal::open("".as_ref(), "never");
+    terminal.types(format!("{PASTE_START}if false {{\r"));
+    // The signal matters only if it finds sim waiting, which it soon is.
+    for _ in 0..20 {
+        terminal.signal(rustix::process::Signal::WINCH);
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    terminal.types(format!("\tprint(6 * 7)\r\n}}\nprint(\"A\\t{{10 * 10}}\"){PASTE_END}\r"));
+    let shown = terminal.sees("A\t100");
+    assert!(!shown.contains("42") && !shown.contains("sim::"), "{shown}");
+    terminal.sees(LISTENING);
+    terminal.leaves();
+}
+
+#[test]
+fn a_history_file_that_cannot_be_used_is_reported_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let damaged = folder.path().join("damaged");
+    let bytes = b"#V2\n6 * 7\n# caf\xe9\n";
+    fs::write(&damaged, bytes).unwrap();
+    let mut terminal = Terminal::start(repl(&damaged), None);
+    assert!(terminal.sees(LISTENING).contains("UTF-8"));
+    terminal.says(format!("{UP}\r"), "42");
+    terminal.says("11 * 11\r", "121");
+    terminal.leaves();
+    assert_eq!(fs::read(&damaged).unwrap(), bytes);
+
+    let mut terminal = Terminal::open(&folder.path().join("missing/history"), "never");
+    terminal.says("1\r", "cannot write the history file");
+    assert!(!terminal.types("2\r").sees(LISTENING).contains("history"));
+    terminal.leaves();
+
+    let mut terminal = Terminal::open("/dev/null".as_ref(), "never");
+    assert!(!terminal.types("1\r").sees(LISTENING).contains("history"));
+    terminal.leaves();
+}
+
+#[test]
+fn prompts_stay_out_of_redirected_results_and_ctrl_c_drops_an_entry() {
+    for term in ["dumb", "emacs", "xterm"] {
+        let folder = tempfile::tempdir().unwrap();
+        let results = folder.path().join("results");
+        let history = folder.path().join("history");
+        let mut command = repl(&history);
+        command.env("TERM", term);
+        let mut terminal = Terminal::start(command, Some(File::create(&results).unwrap()));
+        terminal.sees("sim> ");
+        for (keys, prompt) in [
+            ("print(1,\r", "...> "),
+            (CTRL_C, "sim> "),
+            (CTRL_C, "sim> "),
+            ("read n\r", "input> "),
+            (CTRL_C, "sim> "),
+            ("read n\r", "input> "),
+            ("21\r", "sim> "),
+            ("print(2 * n)\r", "sim> "),
+        ] {
+            terminal.types(keys).sees("\n");
+            terminal.sees(prompt);
+        }
+        terminal.leaves();
+        assert_eq!(fs::read_to_string(results).unwrap(), "42\n", "{term}");
+        assert!(fs::read_to_string(history).unwrap().ends_with("print(2 * n)\n"), "{term}");
+    }
 }

@@ -91,7 +91,8 @@ fn sections(
         place: format!("{}:{line}", path.strip_prefix(ROOT).unwrap().display()),
         text: String::new(),
     };
-    let (mut scripts, mut current) = (Vec::new(), is_open.then(|| script(1)));
+    let mut scripts = Vec::new();
+    let mut current = is_open.then(|| script(1));
     for (number, line) in (1..).zip(std::fs::read_to_string(path).unwrap().split_inclusive('\n')) {
         if ends(line) {
             scripts.extend(current.take());

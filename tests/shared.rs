@@ -23,7 +23,8 @@ fn every_habit_gets_what_it_asks_for() {
 }
 
 fn assert_every_case_passes(engine: &str) {
-    let (puzzles, listed) = (shared("puzzles"), sim(["list"]).run().stdout);
+    let puzzles = shared("puzzles");
+    let listed = sim(["list"]).run().stdout;
     let names: Vec<_> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(names.len(), 28);
     for name in names {

@@ -108,7 +108,7 @@ fn sizes_counts_and_values_all_shrink() {
 }
 
 /// Stresses a solution against a program, and gives what was saved.
-fn duel(program: &str, solution: &str, options: &str) -> (Ran, String) {
+fn stress_pair(program: &str, solution: &str, options: &str) -> (Ran, String) {
     let folder = Workspace::with(&[("right.sim", program), ("mine.sim", solution)]);
     let run = folder.sim(&format!("stress right.sim {options} -- SIM run mine.sim"));
     (run, saved(&folder, "right-failure.in"))
@@ -118,14 +118,14 @@ fn duel(program: &str, solution: &str, options: &str) -> (Ran, String) {
 fn shrinking_keeps_conditions_and_requirements() {
     let read = "read n: 1.. if n % 3 == 0, xs: list(n, -50..=50)\nrequire xs.sum != 0\n";
     let solution = format!("{read}print(if xs.min < -6 {{ 0 }} else {{ n }})");
-    assert_eq!(duel(&format!("{read}print(n)"), &solution, "--seed 1").1, "3\n0 0 -7\n");
+    assert_eq!(stress_pair(&format!("{read}print(n)"), &solution, "--seed 1").1, "3\n0 0 -7\n");
 }
 
 #[test]
 fn items_without_a_count_shrink() {
     let program = "while not at_end() { read x: 0..=99; print(x) }";
     let solution = planted(program, "print(x)", "print(min(x, 41))");
-    assert_eq!(duel(program, &solution, "--seed 2").1, "42\n");
+    assert_eq!(stress_pair(program, &solution, "--seed 2").1, "42\n");
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn the_same_seed_gives_the_same_report() {
     let program = "read xs: list(8, 0..=999)\nprint(xs.sum)";
     let solution =
         planted(program, "xs.sum", "if xs.sum % 7 == 3 and xs.min > 9 { 0 } else { xs.sum }");
-    let [first, again] = ["--seed 5"; 2].map(|seed| duel(program, &solution, seed));
+    let [first, again] = ["--seed 5"; 2].map(|seed| stress_pair(program, &solution, seed));
     first.0.expect(1, &["seed 5"]);
     assert_eq!(first, again);
 }
@@ -141,7 +141,7 @@ fn the_same_seed_gives_the_same_report() {
 #[test]
 fn a_failing_exit_is_named_with_the_end_of_standard_error() {
     let (run, input) =
-        duel("read n\nprint(n)", "read n\nassert n < 4, \"too big\"\nprint(n)", "--seed 0");
+        stress_pair("read n\nprint(n)", "read n\nassert n < 4, \"too big\"\nprint(n)", "--seed 0");
     run.expect(1, &["exit code 1", "standard error", "too big"]);
     assert_eq!(input, "4\n");
 }
@@ -152,7 +152,8 @@ fn a_fault_of_the_program_is_not_blamed_on_the_command() {
         ("assert n < 4", "--seed 0", "assert n < 4"),
         ("while n >= 0 {}", "--time-limit 0.2", "time limit"),
     ] {
-        let (run, input) = duel(&format!("read n\n{fault}\nprint(n)"), "read n\nprint(n)", options);
+        let (run, input) =
+            stress_pair(&format!("read n\n{fault}\nprint(n)"), "read n\nprint(n)", options);
         run.expect(1, &["right.sim itself failed", shown]);
         assert!(!run.stdout.contains("wrong answer"));
         assert_eq!(input, if fault.starts_with("assert") { "4\n" } else { "0\n" });
@@ -200,13 +201,23 @@ fn the_suggested_trace_keeps_the_limit_that_was_hit() {
     for (fault, limit) in
         [("loop {}", "--time-limit 0.2"), ("print(([n] * 900000).len)", "--max-memory 2")]
     {
-        let (run, _) = duel(&format!("read n\n{fault}"), "read n\nprint(n)", limit);
+        let (run, _) = stress_pair(&format!("read n\n{fault}"), "read n\nprint(n)", limit);
         run.expect(1, &[&format!("--input right-failure.in {limit} --output")]);
     }
 }
 
+#[test]
+fn a_closed_pipe_does_not_hide_a_difference() {
+    let folder = Workspace::with(&[("right.sim", "read n\nprint(n)"), ("one.sim", "print(-1)")]);
+    for (solution, code) in [("right.sim", 0), ("one.sim", 1)] {
+        let arguments = format!("stress right.sim --runs 2 -- SIM run {solution}");
+        assert_eq!(folder.code_on_closed_pipe(&arguments), Some(code));
+    }
+    assert_eq!(saved(&folder, "right-failure.in"), "0\n");
+}
+
 #[cfg(unix)]
-mod unruly_commands {
+mod misbehaving_commands {
     use std::process::{Command, Stdio};
     use std::time::Duration;
 

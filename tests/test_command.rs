@@ -75,3 +75,37 @@ fn what_cannot_be_tested_is_an_error_and_not_a_pass() {
     let unanswered = cases(&[("a.in", "1"), ("a.out", "1 2"), ("b.in", "1")]);
     assert_eq!(unanswered.sim("test double.sim .").expect(2, &["b.in", "b.out"]).stdout, "");
 }
+
+#[test]
+fn a_program_that_passes_a_limit_is_told_which() {
+    let folder = cases(&[
+        ("a.in", ""),
+        ("a.out", "1"),
+        ("flood.sim", "let line = \"x\" * 9999\nloop { print(line) }"),
+        ("hog.sim", "print(([0] * 10 ** 6).len)"),
+    ]);
+    for (program, verdict) in
+        [("flood.sim", "printed more than 16 MiB"), ("hog.sim", "exceeded the memory limit")]
+    {
+        let ran = folder.sim(&format!("test {program} . --max-memory 1"));
+        assert!(ran.expect(1, &[]).stdout.contains(verdict), "{ran}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_does_not_change_the_exit_code() {
+    for (first, last, code) in [("1 2", "1 2", 0), ("wrong", "1 2", 1), ("1 2", "wrong", 1)] {
+        let folder = cases(&[("a.in", "1"), ("a.out", first), ("b.in", "1"), ("b.out", last)]);
+        for form in FORMS {
+            assert_eq!(folder.code_on_closed_pipe(&format!("test {form}")), Some(code), "{form}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_is_judged_when_it_ends_though_its_child_runs_on() {
+    let folder = cases(&[("a.in", ""), ("a.out", "1")]);
+    folder.sim("test . -- sh -c 'sleep 60 & echo 1'").expect(0, &["1 passed"]);
+    folder.sim("test . -- sh -c 'sleep 60 & echo 1; exit 7'").expect(1, &["exit code 7"]);
+}

@@ -1,12 +1,15 @@
 //! `sim trace`, as far as it can be tested without a browser: the recording is replayed here.
 #![cfg(test)]
 
+mod support;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::process::Output;
 
 use assert_cmd::Command;
 use serde_json::{Value, json};
+use support::workspace::Workspace;
 
 const WRITES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/trace/writes.sim");
 
@@ -79,7 +82,8 @@ impl Traced {
     /// Makes the edits, and gives what is in scope at the steps that are wanted.
     fn replay(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Scope> {
         let variables = items(&self.recording["variables"]);
-        let (mut values, mut scopes) = (json!(vec![Value::Null; variables.len()]), Vec::new());
+        let mut values = json!(vec![Value::Null; variables.len()]);
+        let mut scopes = Vec::new();
         for (index, step) in self.steps().iter().enumerate() {
             for edit in &items(step)[2..] {
                 let [path @ .., start, count, new] = items(edit) else { panic!("{edit}") };
@@ -88,7 +92,8 @@ impl Traced {
                 target.as_array_mut().unwrap().splice(replaced, items(new).iter().cloned());
             }
             if is_wanted(index) {
-                let (mut scope, mut next) = (Scope::new(), &self.site(step)["scope"]);
+                let mut scope = Scope::new();
+                let mut next = &self.site(step)["scope"];
                 while !next.is_null() {
                     let variable = &variables[number(next)];
                     let value = self.in_order(&variable["type"], &values[number(next)]);
@@ -287,7 +292,8 @@ fn no_text_of_the_program_becomes_markup() {
 #[test]
 fn a_program_that_is_not_run_leaves_the_old_page() {
     let folder = tempfile::tempdir().unwrap();
-    let (program, page) = (folder.path().join("bad.sim"), folder.path().join("replay.html"));
+    let program = folder.path().join("bad.sim");
+    let page = folder.path().join("replay.html");
     fs::write(&page, "old").unwrap();
     for source in ["print(missing)".to_owned(), "let a = 1\n".repeat(1000)] {
         fs::write(&program, source).unwrap();
@@ -319,4 +325,38 @@ fn the_commands_in_the_manual_write_their_pages() {
         sim().current_dir(&folder).arg("trace").args(command.split(' ')).assert().success();
         assert!(folder.path().join("replay.html").is_file());
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_page_never_replaces_the_input() {
+    let folder = Workspace::with(&[("echo.sim", "read n\nprint(n)"), ("in", "1")]);
+    let names = "odd=$(printf 'caf\\351'); cp in $odd; ln -sf in link";
+    for options in [
+        "--output in < in",
+        "--output link < in",
+        "--output in < link",
+        "--output in --input /dev/stdin < in",
+        "--output ./in --input in",
+        "--output $odd --input $odd",
+    ] {
+        let ran = folder.shell(&format!("{names}; \"$0\" trace echo.sim {options}; cat in $odd"));
+        assert_eq!(ran.expect(0, &["would replace"]).stdout, "11", "{options}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_page_keeps_the_mode_of_the_old_one_and_links_to_it() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Workspace::with(&[("one.sim", "print(1)"), ("old", "")]);
+    folder.shell("chmod 640 old && mkdir d && ln -s ../old d/a && ln -s ../new d/b").expect(0, &[]);
+    for (link, target) in [("d/a", "old"), ("d/b", "new")] {
+        folder.sim(&format!("trace one.sim --output {link}")).expect(0, &[]);
+        assert!(folder.path().join(link).is_symlink());
+        assert!(fs::read_to_string(folder.path().join(target)).unwrap().contains("</html>"));
+    }
+    assert_eq!(folder.path().join("old").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 4, "no temporary file is left");
 }

@@ -26,7 +26,8 @@ enum Format {
 }
 
 pub(super) fn check(arguments: &Arguments, console: Console) -> Result<(), Exit> {
-    let (mut outcome, mut records) = (Ok(()), Vec::new());
+    let mut outcome = Ok(());
+    let mut records = Vec::new();
     for path in &arguments.programs {
         let mut sources = Sources::default();
         let diagnostics = match ProgramText::find(path).map(|text| text.analyse(&mut sources)) {
@@ -48,7 +49,7 @@ pub(super) fn check(arguments: &Arguments, console: Console) -> Result<(), Exit>
         }
     }
     if arguments.format == Format::Json {
-        console.print(&format!("{}\n", serde_json::Value::Array(records)))?;
+        console.print_report(&format!("{}\n", serde_json::Value::Array(records)))?;
     }
     outcome
 }

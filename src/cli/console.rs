@@ -3,9 +3,8 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 
+use anstream::AutoStream;
 use clap::ColorChoice;
-use clap::error::{ContextKind, ContextValue, ErrorKind};
-use sim_programs::Bundled;
 use sim_source::Sources;
 use sim_source::diagnostic::Diagnostic;
 use sim_tools::draw;
@@ -22,6 +21,12 @@ impl Exit {
     pub const NOT_RUN: Self = Self(3);
     pub const BAD_INPUT: Self = Self(4);
     pub const CTRL_C: Self = Self(130);
+}
+
+/// Standard output, on which escape codes also work in a Windows console. It strips none, since
+/// they may be a program's data: [`Console::colors`] says whether to write any.
+pub(super) fn styled_stdout() -> impl Write {
+    AutoStream::always(io::stdout())
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,24 +71,33 @@ impl Console {
         draw::Options { color: self.colors(stream), width, height }
     }
 
-    /// Writes a result. A closed pipe ends the command quietly.
+    /// Writes a result. A closed pipe ends the command quietly, with exit code 0.
     pub fn print(self, text: &str) -> Result<(), Exit> {
-        let mut stdout = io::stdout().lock();
-        let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
-        written.map_err(|error| {
-            self.failure(&Failure::of(Fault::WriteFailed(error), 0), &Sources::default())
-        })
+        if self.print_report(text)? { Ok(()) } else { Err(Exit(0)) }
+    }
+
+    /// Writes part of a report whose verdict is the exit code, which a closed pipe must not turn
+    /// into 0. Gives `false` if the pipe is closed.
+    pub fn print_report(self, text: &str) -> Result<bool, Exit> {
+        let mut stdout = styled_stdout();
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            Ok(()) => Ok(true),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+            Err(error) => {
+                Err(self.failure(&Failure::of(Fault::WriteFailed(error), 0), &Sources::default()))
+            }
+        }
     }
 
     /// Writes to standard error. If that fails, there is nowhere left to say so.
-    pub fn tell(self, text: &str) {
-        _ = io::stderr().write_all(text.as_bytes());
+    pub fn eprint(self, text: &str) {
+        _ = AutoStream::always(io::stderr()).write_all(text.as_bytes());
     }
 
     pub fn report(self, diagnostics: &[Diagnostic], sources: &Sources) {
-        diagnostics.iter().for_each(|diagnostic| {
-            self.tell(&diagnostic.render(sources, self.colors(&io::stderr())))
-        });
+        for diagnostic in diagnostics {
+            self.eprint(&diagnostic.render(sources, self.colors(&io::stderr())));
+        }
     }
 
     /// Reports an error that points at no source.
@@ -98,32 +112,5 @@ impl Console {
             self.report(&[failure.diagnostic(sources)], sources);
         }
         exit
-    }
-
-    /// Prints the help or the version that was asked for, or reports wrong usage.
-    pub fn usage(self, error: &clap::Error) -> Result<(), Exit> {
-        let text = error.render().to_string();
-        if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
-            return self.print(&text);
-        }
-        let (message, advice) =
-            text.trim_start_matches("error: ").split_once("\n\n").unwrap_or((&text, ""));
-        let lines = |text: &str| {
-            text.lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty())
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
-        };
-        let help = match error.get(ContextKind::InvalidSubcommand) {
-            Some(ContextValue::String(name)) if Bundled::named(name).is_some() => {
-                format!("to run that program, write `sim run {name}`")
-            }
-            _ => lines(advice).join("\n"),
-        };
-        Err(self.refuse(
-            Exit::USAGE,
-            Diagnostic::error("usage::arguments", lines(message).join(" ")).help(help),
-        ))
     }
 }

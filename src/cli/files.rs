@@ -1,35 +1,58 @@
 //! Writing a file so that it appears under its name only once all of it is there.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
 use sim_source::diagnostic::Diagnostic;
-use tempfile::NamedTempFile;
 
 use super::program::reason;
 
-pub(super) fn file_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // A temporary file is private unless it is opened like any other.
-    let open = |path: &Path| std::fs::File::create_new(path);
-    tempfile::Builder::new().prefix(".sim-").make_in(folder, open)
+/// As on Linux.
+const MAX_LINKS: usize = 40;
+
+/// Creates or replaces an ordinary file. It keeps its mode, and a symbolic link to it stays one.
+pub(super) fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut file = BufWriter::new(open(path)?);
+    write(&mut file)?;
+    file.into_inner()?.commit()
 }
 
-/// Whether writing to the path would replace one of these files, under whatever name.
-pub(super) fn is_among<'a>(path: &Path, in_use: impl IntoIterator<Item = &'a Path>) -> bool {
-    let Some(existing) = path.canonicalize().ok().filter(|it| it.is_file()) else { return false };
-    in_use.into_iter().any(|other| other.canonicalize().is_ok_and(|it| it == existing))
+/// Finds out whether [`write_atomically`] could start, and changes nothing.
+pub(super) fn check_writable(path: &Path) -> io::Result<()> {
+    open(path)?.discard()
+}
+
+fn open(path: &Path) -> io::Result<AtomicWriteFile> {
+    AtomicWriteFile::open(link_target(path)?)
+}
+
+/// Follows symbolic links. Unlike `canonicalize`, it also works if the target does not exist yet.
+fn link_target(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+/// Identifies the ordinary file at this path, under whatever name it is reached.
+pub(super) fn identity(path: &Path) -> Option<Handle> {
+    // Opening a named pipe would block.
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+}
+
+/// Whether writing to the path would replace one of these files.
+pub(super) fn is_among(path: &Path, in_use: impl IntoIterator<Item = Handle>) -> bool {
+    identity(path).is_some_and(|existing| in_use.into_iter().any(|other| other == existing))
 }
 
 pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error("io::write", format!("cannot write {}: {}", path.display(), reason(error)))
-}
-
-pub(super) fn write_whole(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut file = BufWriter::new(file_beside(path)?);
-    write(&mut file)?;
-    Ok(file.into_inner()?.persist(path).map(drop)?)
 }

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use sim_source::Sources;
 use sim_source::diagnostic::{Diagnostic, Severity};
+use sim_tools::verdict::excerpt;
 use sim_vm::choices::Scale;
 
 use super::console::{Console, Exit};
 use super::judging::{is_stopped, runner};
-use super::options::RunOptions;
+use super::options::{RunOptions, whole_number};
 use super::program::ProgramText;
-use crate::judge::shown_text;
-use crate::stress::{Lab, Setback};
+use crate::stress::{CaseError, Oracle};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -23,7 +23,7 @@ pub(super) struct Arguments {
     #[arg(long = "gen", value_name = "GEN.sim")]
     pub generator: Option<PathBuf>,
     /// How far an open range may reach past its start; a generator's `random` favours that much
-    #[arg(long, value_name = "N", default_value_t = Scale::DEFAULT_SIZE)]
+    #[arg(long, value_name = "N", default_value_t = Scale::DEFAULT_SIZE, value_parser = whole_number::<0>)]
     pub size: u64,
     #[command(flatten)]
     pub options: RunOptions,
@@ -37,17 +37,23 @@ pub(super) struct Programs {
 }
 
 pub(super) fn generate(arguments: &Arguments, console: Console) -> Result<(), Exit> {
-    let (programs, options) = (Programs::open(arguments, console)?, arguments.options);
-    let mut lab = programs.lab(&options, options.time_limit).ok_or(Exit::NOT_RUN)?;
+    let programs = Programs::open(arguments, console)?;
+    let options = arguments.options;
+    let mut oracle = programs
+        .oracle(&options, options.time_limit)
+        .map_err(|error| programs.report_error(error, console))?;
+    // A bundled generator is known to give valid inputs, so the program need not run on them.
     let is_trusted = programs.program.bundled.is_some() && arguments.generator.is_none();
     let scale = Scale { size: arguments.size, reach: arguments.size };
-    let drawn = lab.persist(options.seed, scale, &is_stopped, |lab, choices| {
+    let generated = oracle.retry_discarded(options.seed, scale, &is_stopped, |oracle, choices| {
         if is_trusted {
-            return lab.draw(choices, &is_stopped).map(|sample| (sample, Vec::new()));
+            return oracle.generate(choices, &is_stopped).map(|sample| (sample, Vec::new()));
         }
-        lab.draw_and_answer(choices, &is_stopped).map(|(sample, answer)| (sample, answer.warnings))
+        oracle
+            .generate_and_answer(choices, &is_stopped)
+            .map(|(sample, answer)| (sample, answer.warnings))
     });
-    let (sample, warnings) = drawn.map_err(|setback| programs.give_up(setback, console))?;
+    let (sample, warnings) = generated.map_err(|error| programs.report_error(error, console))?;
     console.report(&warnings, &programs.sources);
     console.print(&sample.text)
 }
@@ -65,47 +71,57 @@ impl Programs {
         };
         let mut sources = Sources::default();
         for text in [&program].into_iter().chain(&generator) {
-            text.analyse_aloud(&mut sources, console)?;
+            text.analyse_and_report(&mut sources, console)?;
         }
         Ok(Self { program, generator, sources })
     }
 
     /// Compiles both for this thread. Loading them in the same order gives them the same spans.
-    pub fn lab(&self, options: &RunOptions, time_limit: Option<Duration>) -> Option<Lab<'_>> {
+    pub fn oracle(
+        &self,
+        options: &RunOptions,
+        time_limit: Option<Duration>,
+    ) -> Result<Oracle<'_>, CaseError> {
         let mut sources = Sources::default();
         let mut compile = |text: &ProgramText| {
-            Some(runner(&text.analyse(&mut sources).ok()?, options, time_limit))
+            // `open` has checked the same text, so this does not fail.
+            let analysis = text
+                .analyse(&mut sources)
+                .map_err(|mut errors| CaseError::CannotRun(errors.swap_remove(0)))?;
+            Ok(runner(&analysis, options, time_limit))
         };
         let program = compile(&self.program)?;
-        let generator = match &self.generator {
-            Some(text) => Some(compile(text)?),
-            None => None,
-        };
-        Some(Lab { program, generator, sources: &self.sources, seed: options.seed })
+        let generator = self.generator.as_ref().map(compile).transpose()?;
+        Ok(Oracle { program, generator, sources: &self.sources, seed: options.seed })
     }
 
     /// Reports why no input could be had.
-    pub fn give_up(&self, setback: Setback, console: Console) -> Exit {
-        let (program, generator) =
-            (&self.program.name, self.generator.as_ref().map(|text| &text.name));
-        let (exit, error) = match setback {
-            Setback::Cancelled(report) => (
+    pub fn report_error(&self, error: CaseError, console: Console) -> Exit {
+        let program = &self.program.name;
+        let generator = self.generator.as_ref().map(|text| &text.name);
+        let (exit, error) = match error {
+            CaseError::Cancelled(report) => (
                 Exit::CTRL_C,
                 report
                     .unwrap_or_else(|| Diagnostic::error("run::interrupted", "stopped by Ctrl-C")),
             ),
-            Setback::Discarded(reason) => {
+            CaseError::Discarded(reason) => {
                 let message = format!("too many inputs were discarded: {}", reason.message);
                 let help = match generator {
                     Some(name) => format!("make {name}, the `--gen` program, print inputs that meet this"),
                     None => "write a program that prints a valid input using `random`, and name it with \
                              `--gen GEN.sim`; or try another `--size`".to_owned(),
                 };
-                let (code, severity) = ("generate::discards", Severity::Error);
-                (Exit::FAILED, Diagnostic { code, severity, message, ..reason }.help(help))
+                let error = Diagnostic {
+                    code: "generate::discards",
+                    severity: Severity::Error,
+                    message,
+                    ..reason
+                };
+                (Exit::FAILED, error.help(help))
             }
-            Setback::ProgramFailed(sample, _, error) => {
-                let input = shown_text(&sample.text);
+            CaseError::ProgramFailed(sample, _, error) => {
+                let input = excerpt(&sample.text);
                 (
                     Exit::FAILED,
                     error.note(format!(
@@ -114,10 +130,11 @@ impl Programs {
                     )),
                 )
             }
-            Setback::GeneratorFailed(error) => {
+            CaseError::GeneratorFailed(error) => {
                 (Exit::FAILED, error.note("the generator failed, so there is no input"))
             }
-            Setback::Unreadable(error) => {
+            CaseError::CannotRun(error) => (Exit::FAILED, error),
+            CaseError::Unreadable(error) => {
                 let note = format!(
                     "{} printed this input, which {program} cannot read",
                     generator.unwrap_or(program)

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use sim_compiler::{Analysis, lower};
+use sim_compiler::{ValidProgram, lower};
 use sim_source::diagnostic::Diagnostic;
 use sim_vm::engine::Machine;
 
@@ -14,10 +14,11 @@ use super::interrupts::ctrl_c;
 use super::options::RunOptions;
 use super::program::reason;
 use crate::judge::{self, Runner, Solution};
+use crate::stack::denied;
 
-/// Whether Ctrl-C was pressed, or sim was told to end in some other way.
+/// Whether Ctrl-C was pressed, or SIGTERM or SIGHUP has arrived.
 pub(super) fn is_stopped() -> bool {
-    ctrl_c().reason().is_some() || judge::is_told_to_end()
+    ctrl_c().reason().is_some() || judge::is_termination_requested()
 }
 
 pub(super) fn time_limit(options: &RunOptions) -> Duration {
@@ -25,7 +26,7 @@ pub(super) fn time_limit(options: &RunOptions) -> Duration {
 }
 
 pub(super) fn runner(
-    analysis: &Analysis,
+    analysis: &ValidProgram,
     options: &RunOptions,
     time_limit: Option<Duration>,
 ) -> Runner {
@@ -33,19 +34,19 @@ pub(super) fn runner(
     Runner { machine, memory_mib: options.max_memory, time_limit }
 }
 
-pub(super) fn solution(command: &[OsString], options: &RunOptions) -> Option<Solution> {
+pub(super) fn solution(command: &[OsString]) -> Option<Solution> {
     let (program, arguments) = command.split_first()?;
     // Commands do not get the terminal's Ctrl-C, so sim must catch it before it starts one.
     ctrl_c();
-    Some(Solution {
-        program: program.clone(),
-        arguments: arguments.to_vec(),
-        time_limit: time_limit(options),
-    })
+    Some(Solution { program: program.clone(), arguments: arguments.to_vec() })
 }
 
 pub(super) fn cannot_start(solution: &Solution, error: &io::Error, console: Console) -> Exit {
-    let (path, name) = (Path::new(&solution.program), solution.program.to_string_lossy());
+    let path = Path::new(&solution.program);
+    let name = solution.program.to_string_lossy();
+    if error.kind() == io::ErrorKind::OutOfMemory {
+        return console.refuse(Exit::FAILED, denied(format!("there is no memory to judge {name}")));
+    }
     let help = match path.extension().and_then(|extension| extension.to_str()) {
         _ if name.contains(' ') && !path.exists() => "the command runs without a shell, so leave out the quotes around its words".to_owned(),
         Some("py") => format!("name its interpreter: `-- python3 {name}`"),

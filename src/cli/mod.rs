@@ -9,12 +9,14 @@ mod generate;
 mod interrupts;
 mod judging;
 mod options;
+mod polling;
 mod program;
 mod repl;
 mod run;
 mod stress;
 mod test;
 mod trace;
+mod usage;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -71,9 +73,11 @@ pub fn main() -> ExitCode {
     let words = with_implied_command(std::env::args_os().collect());
     let outcome = match Arguments::try_parse_from(&words) {
         Ok(Arguments { command, color }) => {
-            with_deep_stack(|| execute(command, Console::new(color)))
+            let console = Console::new(color);
+            with_deep_stack(|| execute(command, console))
+                .unwrap_or_else(|error| Err(console.refuse(Exit::FAILED, error)))
         }
-        Err(error) => Console::for_words(&words).usage(&error),
+        Err(error) => usage::report(&error, &words),
     };
     ExitCode::from(outcome.err().map_or(0, |exit| exit.0))
 }

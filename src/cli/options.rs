@@ -13,13 +13,13 @@ use super::interrupts::ctrl_c;
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(super) struct RunOptions {
     /// The seed of `random` and `shuffle`
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number::<0>)]
     pub seed: u64,
     /// Stop a run after this long [default: 10 in `test` and `stress`, else never]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
     /// Stop a run that needs more memory than this
-    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY_MIB, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY_MIB, value_parser = whole_number::<1>)]
     pub max_memory: u64,
     /// How to run the program
     #[arg(long, value_enum, default_value_t)]
@@ -55,6 +55,11 @@ impl RunOptions {
             ..Setup::new(input, output)
         }
     }
+}
+
+pub(super) fn whole_number<const MIN: u64>(text: &str) -> Result<u64, String> {
+    let number = text.parse().ok().filter(|number| *number >= MIN);
+    number.ok_or_else(|| format!("expected a whole number from {MIN} to {}", u64::MAX))
 }
 
 /// Adding more than this to a clock could overflow, and nobody would see the difference.

@@ -4,15 +4,18 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use sim_compiler::{Analysis, analyse};
+use same_file::Handle;
+use sim_compiler::{ValidProgram, validate};
 use sim_programs::{self as bundled, Bundled};
 use sim_source::Sources;
 use sim_source::diagnostic::{Diagnostic, suggest};
+use sim_source::text::Decoder;
 use sim_syntax as syntax;
 use sim_vm::input::Input;
 
 use super::console::{Console, Exit};
-use super::interrupts::PatientStdin;
+use super::files;
+use super::polling::PollingStdin;
 
 /// A program's text, from a file or from the binary. It can go to other threads, which each
 /// compile their own.
@@ -33,7 +36,8 @@ pub(super) fn reason(error: &io::Error) -> String {
 }
 
 pub(super) fn bundled_help(name: &str) -> String {
-    let (stem, names) = (name.trim_end_matches(".sim"), bundled::ALL.iter().map(|it| it.name));
+    let stem = name.trim_end_matches(".sim");
+    let names = bundled::ALL.iter().map(|it| it.name);
     match Bundled::named(stem).map(|exact| exact.name).or_else(|| suggest(stem, names)) {
         Some(similar) => format!("did you mean the bundled program `{similar}`?"),
         None => "`sim list` shows the bundled programs".to_owned(),
@@ -45,8 +49,10 @@ fn is_text_file(path: &Path) -> bool {
     let is_compiled = || {
         let mut start = [0; 16];
         let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-        let is_utf16 = matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-        read.is_ok() && start.contains(&0) && !is_utf16
+        // A source in another encoding has no NUL, and gets its own error.
+        read.is_ok()
+            && start.contains(&0)
+            && Decoder::default().decode(&start, &mut String::new()).is_err()
     };
     path.is_file() && !is_compiled()
 }
@@ -82,13 +88,17 @@ impl ProgramText {
     }
 
     /// Adds the text to `sources`, and checks it.
-    pub fn analyse(&self, sources: &mut Sources) -> Result<Analysis, Vec<Diagnostic>> {
+    pub fn analyse(&self, sources: &mut Sources) -> Result<ValidProgram, Vec<Diagnostic>> {
         let id = syntax::load(sources, &self.name, &self.bytes).map_err(|error| vec![error])?;
-        analyse(sources, id)
+        validate(sources, id)
     }
 
     /// The same, reporting its errors or warnings.
-    pub fn analyse_aloud(&self, sources: &mut Sources, console: Console) -> Result<Analysis, Exit> {
+    pub fn analyse_and_report(
+        &self,
+        sources: &mut Sources,
+        console: Console,
+    ) -> Result<ValidProgram, Exit> {
         let analysis = self.analyse(sources);
         console.report(
             analysis.as_ref().map_or_else(|errors| errors, |analysis| &analysis.checked.warnings),
@@ -109,6 +119,15 @@ pub(super) struct InputOptions {
 }
 
 impl InputOptions {
+    /// The file that is read, also if the shell has opened it as standard input.
+    pub fn identity(&self) -> Option<Handle> {
+        match &self.input {
+            Some(path) => files::identity(path),
+            None if self.example => None,
+            None => Handle::stdin().ok(),
+        }
+    }
+
     pub fn open(&self, program: &ProgramText, console: Console) -> Result<Input<'static>, Exit> {
         match (&self.input, program.bundled) {
             (Some(path), _) => file_input(path).map_err(|error| console.refuse(Exit::USAGE, error)),
@@ -123,10 +142,10 @@ impl InputOptions {
             (None, _) => {
                 let input = Input::from_reader(
                     "<stdin>".to_owned(),
-                    Box::new(PatientStdin),
+                    Box::new(PollingStdin),
                     io::stdin().is_terminal(),
                 );
-                Ok(input.with_prompt(move |prompt| console.tell(&format!("{prompt}\n"))))
+                Ok(input.with_prompt(move |prompt| console.eprint(&format!("{prompt}\n"))))
             }
         }
     }

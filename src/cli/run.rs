@@ -10,8 +10,9 @@ use sim_vm::engine::Machine;
 use sim_vm::output::Output;
 
 use super::console::{Console, Exit};
-use super::interrupts::{Deadline, PatientStdout};
+use super::interrupts::Deadline;
 use super::options::RunOptions;
+use super::polling::PollingStdout;
 use super::program::{InputOptions, ProgramText};
 
 #[derive(clap::Args)]
@@ -25,26 +26,24 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: Console) -> Result<(), Exit> {
-    let (text, mut sources) = (ProgramText::open(&arguments.program, console)?, Sources::default());
+    let text = ProgramText::open(&arguments.program, console)?;
+    let mut sources = Sources::default();
     let input = arguments.input.open(&text, console)?;
-    let program = text.analyse_aloud(&mut sources, console)?.to_ir(lower::Options::default());
+    let program = text.analyse_and_report(&mut sources, console)?.to_ir(lower::Options::default());
     if std::env::var_os("SIM_DUMP_IR").is_some() {
-        program
-            .functions
-            .iter()
-            .enumerate()
-            .for_each(|(number, function)| console.tell(&format!("function {number}\n{function}")));
+        console.eprint(&program.to_string());
     }
     let options = &arguments.options;
     let output = match options.time_limit {
-        Some(_) => Output::new(Box::new(PatientStdout)),
+        Some(_) => Output::new(Box::new(PollingStdout)),
         None => Output::new(Box::new(io::stdout())),
     };
     let mut setup = options.setup(input, output);
     setup.screen = Some(Box::new(move |values| {
-        console.tell(&draw::draw(values, &console.drawing(&io::stderr())))
+        console.eprint(&draw::draw(values, &console.drawing(&io::stderr())))
     }));
-    let deadline = Deadline::start(&setup.interrupt, options.time_limit);
+    let deadline = Deadline::start(&setup.interrupt, options.time_limit)
+        .map_err(|error| console.refuse(Exit::FAILED, error))?;
     let finished = Machine::new(program, options.engine()).run(setup);
     drop(deadline);
     console.report(&finished.warnings, &sources);

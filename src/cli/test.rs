@@ -5,17 +5,18 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use anstyle::{AnsiColor, Style};
 use sim_source::diagnostic::Diagnostic;
 use sim_source::{Sources, text};
+use sim_tools::verdict::{Attempt, Limits, Strictness, Verdict};
 use sim_vm::choices::Choices;
-use sim_vm::engine::Cause;
 use unicode_width::UnicodeWidthStr;
 
 use super::console::{Console, Exit};
 use super::judging::{cannot_start, is_stopped, runner, solution, time_limit};
 use super::options::RunOptions;
 use super::program::{ProgramText, cannot_open, file_input};
-use crate::judge::{self, Attempt, Ending, Failure, Runner, Solution, Strictness};
+use crate::judge::{Runner, Solution};
 
 const ANSWER_EXTENSIONS: [&str; 2] = ["out", "ans"];
 
@@ -49,14 +50,14 @@ struct Case {
 }
 
 pub(super) fn test(arguments: &Arguments, console: Console) -> Result<(), Exit> {
-    let (options, refuse) = (&arguments.options, |error| console.refuse(Exit::USAGE, error));
-    let (mut subject, folder) = match (&arguments.paths[..], solution(&arguments.command, options))
-    {
+    let options = &arguments.options;
+    let refuse = |error| console.refuse(Exit::USAGE, error);
+    let (mut subject, folder) = match (&arguments.paths[..], solution(&arguments.command)) {
         ([folder], Some(solution)) => (Subject::Command(solution), folder),
         ([program, folder], None) => {
             let mut sources = Sources::default();
             let analysis =
-                ProgramText::open(program, console)?.analyse_aloud(&mut sources, console)?;
+                ProgramText::open(program, console)?.analyse_and_report(&mut sources, console)?;
             let runner = runner(&analysis, options, Some(time_limit(options)));
             (Subject::Program(Box::new(runner), sources), folder)
         }
@@ -69,45 +70,56 @@ pub(super) fn test(arguments: &Arguments, console: Console) -> Result<(), Exit> 
     let cases = cases_in(folder).map_err(refuse)?;
     let strictness = if arguments.exact { Strictness::Exact } else { Strictness::Lenient };
     let width = cases.iter().map(|case| case.name.width()).max().unwrap_or(0);
-    let (mut passed, mut failed) = (0, 0);
+    let mut passed = 0;
+    let mut failed = 0;
     for case in &cases {
         let expected = case.expected(strictness).map_err(refuse)?;
-        let (attempt, diagnostics) =
-            subject.attempt(case, judge::output_limit(expected.len()), options, console)?;
-        if attempt.ending == Ending::Cancelled || is_stopped() {
+        let limits = Limits::for_answer(&expected, time_limit(options));
+        let (attempt, diagnostics) = subject.attempt(case, limits, options, console)?;
+        let Some(attempt) = attempt.filter(|_| !is_stopped()) else {
             subject.report(&diagnostics, console);
             let left = cases.len() - passed - failed;
-            console.print(&format!("{passed} passed, {failed} failed, {left} not run\n"))?;
+            console.print_report(&format!("{passed} passed, {failed} failed, {left} not run\n"))?;
             return Err(Exit::CTRL_C);
+        };
+        let verdict = attempt.verdict(&expected, strictness);
+        match verdict {
+            Verdict::Accepted => passed += 1,
+            _ => failed += 1,
         }
-        let failure = attempt.failure(&expected, strictness);
-        *if failure.is_some() { &mut failed } else { &mut passed } += 1;
-        console.print(&verdict(case, width, &attempt, failure.as_ref(), console))?;
+        let has_reader =
+            console.print_report(&case_report(case, width, &attempt, &verdict, console))?;
+        // With no reader only the exit code is left to find, and one failure settles it.
+        if !has_reader && failed > 0 {
+            return Err(Exit::FAILED);
+        }
         subject.report(&diagnostics, console);
     }
-    console.print(&format!("{passed} passed, {failed} failed\n"))?;
+    console.print_report(&format!("{passed} passed, {failed} failed\n"))?;
     if failed == 0 { Ok(()) } else { Err(Exit::FAILED) }
 }
 
-fn verdict(
+fn case_report(
     case: &Case,
     width: usize,
     attempt: &Attempt,
-    failure: Option<&Failure>,
+    verdict: &Verdict,
     console: Console,
 ) -> String {
-    let word = match (failure, console.colors(&io::stdout())) {
-        (None, false) => "pass",
-        (None, true) => "\x1b[32mpass\x1b[0m",
-        (Some(_), false) => "FAIL",
-        (Some(_), true) => "\x1b[31mFAIL\x1b[0m",
+    let (word, color) = match verdict {
+        Verdict::Accepted => ("pass", AnsiColor::Green),
+        _ => ("FAIL", AnsiColor::Red),
     };
+    let style = if console.colors(&io::stdout()) { color.on_default() } else { Style::new() };
     let padding = " ".repeat(width - case.name.width());
-    let line = format!("{word}  {}{padding} {:>5} ms", case.name, attempt.time.as_millis());
-    let Some(failure) = failure else { return line + "\n" };
+    let millis = attempt.time.as_millis();
+    let line = format!("{style}{word}{style:#}  {}{padding} {millis:>5} ms", case.name);
+    if *verdict == Verdict::Accepted {
+        return line + "\n";
+    }
     let details: String =
-        attempt.details(failure).lines().map(|line| format!("      {line}\n")).collect();
-    format!("{line}  {failure}\n{details}")
+        attempt.details(verdict).lines().map(|line| format!("      {line}\n")).collect();
+    format!("{line}  {verdict}\n{details}")
 }
 
 impl Subject {
@@ -117,41 +129,37 @@ impl Subject {
         }
     }
 
-    /// With a program's warnings and its error.
+    /// The attempt, unless it was cancelled, and a sim program's warnings and error.
     fn attempt(
         &mut self,
         case: &Case,
-        limit: usize,
+        limits: Limits,
         options: &RunOptions,
         console: Console,
-    ) -> Result<(Attempt, Vec<Diagnostic>), Exit> {
+    ) -> Result<(Option<Attempt>, Vec<Diagnostic>), Exit> {
         let refuse = |error| console.refuse(Exit::USAGE, error);
-        let (runner, sources) = match self {
-            Self::Program(runner, sources) => (runner, sources),
+        match self {
             Self::Command(solution) => {
                 let input = File::open(&case.input)
                     .map_err(|error| refuse(cannot_open(&case.input, &error)))?;
-                let attempt = solution.run(input, limit, &is_stopped);
-                return Ok((
-                    attempt.map_err(|error| cannot_start(solution, &error, console))?,
-                    Vec::new(),
-                ));
+                let attempt = solution
+                    .run(input, limits, &is_stopped)
+                    .map_err(|error| cannot_start(solution, &error, console))?;
+                Ok((attempt, Vec::new()))
             }
-        };
-        let input = file_input(&case.input).map_err(refuse)?;
-        let mut ran = runner.run(input, Choices::seeded(options.seed), limit, &is_stopped);
-        let crashed = |how: &str| Ending::Failed(Failure::Crashed(how.to_owned()));
-        let ending = ran.outcome.err().map_or(Ending::Finished, |failure| {
-            ran.warnings.push(failure.diagnostic(sources));
-            match failure.cause {
-                Cause::CtrlC => Ending::Cancelled,
-                Cause::TimeLimit => Ending::Failed(Failure::TimedOut(time_limit(options))),
-                Cause::Input | Cause::UnreadableInput => crashed("bad input"),
-                Cause::Program | Cause::ClosedOutput => crashed("run-time error"),
+            Self::Program(runner, sources) => {
+                let input = file_input(&case.input).map_err(refuse)?;
+                let run = runner
+                    .run(input, Choices::seeded(options.seed), limits.output_bytes, &is_stopped)
+                    .map_err(|error| console.refuse(Exit::FAILED, error))?;
+                let failure = run.outcome.err();
+                let mut diagnostics = run.warnings;
+                diagnostics.extend(failure.as_ref().map(|failure| failure.diagnostic(sources)));
+                let cause = failure.map(|failure| failure.cause);
+                let attempt = Attempt::of_program(cause, run.output.into(), run.time, limits);
+                Ok((attempt, diagnostics))
             }
-        });
-        let output = ran.output.into_bytes();
-        Ok((Attempt { ending, output, errors: String::new(), time: ran.time }, ran.warnings))
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, Cursor, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use sim_compiler::{instrument, lower};
@@ -16,9 +16,9 @@ use sim_vm::input::Input;
 use sim_vm::output::Output;
 
 use super::console::{Console, Exit};
-use super::files::{cannot_write, file_beside, is_among, write_whole};
+use super::files::{cannot_write, check_writable, identity, is_among, write_atomically};
 use super::interrupts::Deadline;
-use super::options::RunOptions;
+use super::options::{RunOptions, whole_number};
 use super::program::{InputOptions, ProgramText, cannot_open};
 
 /// A longer input is not kept for a second run.
@@ -34,10 +34,10 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE.html")]
     output: PathBuf,
     /// The first step to keep; steps count from 1
-    #[arg(long, value_name = "STEP")]
+    #[arg(long, value_name = "STEP", value_parser = whole_number::<0>)]
     from: Option<u64>,
     /// How many steps to keep
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = whole_number::<1>)]
     steps: u64,
     #[command(flatten)]
     options: RunOptions,
@@ -58,19 +58,22 @@ struct Recorded {
 }
 
 pub(super) fn trace(arguments: &Arguments, console: Console) -> Result<(), Exit> {
-    let (text, mut sources) = (ProgramText::open(&arguments.program, console)?, Sources::default());
-    let (copy, mut input_name) = (Rc::new(RefCell::new(Some(Vec::new()))), String::new());
+    let text = ProgramText::open(&arguments.program, console)?;
+    let mut sources = Sources::default();
+    let copy = Rc::new(RefCell::new(Some(Vec::new())));
+    let mut input_name = String::new();
     let input = arguments.input.open(&text, console)?.through(|name, reader| {
         name.clone_into(&mut input_name);
-        Box::new(Copying { reader, copy: copy.clone() })
+        Box::new(RecordingReader { reader, copy: copy.clone() })
     });
-    let mut analysis = text.analyse_aloud(&mut sources, console)?;
+    let mut analysis = text.analyse_and_report(&mut sources, console)?;
     let source = analysis.checked.main.span.source;
     let plan =
         instrument::add_hooks(&mut analysis.checker.program, &mut analysis.checked.main, &sources)
             .map_err(|error| console.refuse(Exit::NOT_RUN, error))?;
-    let path = page_path(&arguments.output, [&arguments.program, Path::new(&input_name)])
-        .map_err(|error| console.refuse(Exit::USAGE, cannot_open(&arguments.output, &error)))?;
+    let path = &arguments.output;
+    check_page_path(arguments)
+        .map_err(|error| console.refuse(Exit::USAGE, cannot_open(path, &error)))?;
 
     let options = arguments.options;
     let program = analysis.to_ir(lower::Options { trace: true, ..lower::Options::default() });
@@ -82,7 +85,7 @@ pub(super) fn trace(arguments: &Arguments, console: Console) -> Result<(), Exit>
         console,
     };
     let window = Window { first: arguments.from.unwrap_or(1).max(1), count: arguments.steps };
-    let first_run = tracer.record(window, input, io::stdout());
+    let first_run = tracer.record(window, input, io::stdout())?;
     console.report(&first_run.warnings, &sources);
     let Recorded { mut recorder, failure, .. } = first_run;
     let exit = failure.as_ref().map(|failure| console.failure(failure, &sources));
@@ -91,12 +94,12 @@ pub(super) fn trace(arguments: &Arguments, console: Console) -> Result<(), Exit>
     let cause = failure.as_ref().map(|failure| failure.cause);
     let has_missed_error =
         cause.is_some() && arguments.from.is_none() && !recorder.has_kept_the_end();
-    if matches!(cause, None | Some(Cause::Program | Cause::Input))
+    if matches!(cause, None | Some(Cause::Program | Cause::Input | Cause::MemoryLimit))
         && (has_missed_error || recorder.kept == 0)
         && let Some(bytes) = copy.take()
     {
         let input = Input::from_reader(input_name, Box::new(Cursor::new(bytes)), false);
-        let again = tracer.record(recorder.closing_window(cause.is_some()), input, io::sink());
+        let again = tracer.record(recorder.closing_window(cause.is_some()), input, io::sink())?;
         if again.recorder.total == recorder.total {
             recorder = again.recorder;
         }
@@ -104,17 +107,19 @@ pub(super) fn trace(arguments: &Arguments, console: Console) -> Result<(), Exit>
     if recorder.kept == 0 {
         let message = format!("no page was written: the run ended at step {}", recorder.total);
         let error = Diagnostic::error("usage::steps", message).help("choose an earlier `--from`");
+        // A closed pipe gives 0, which must not go with an error.
+        let exit = exit.filter(|exit| exit.0 != 0);
         return Err(console.refuse(exit.unwrap_or(Exit::USAGE), error));
     }
 
     let error =
         failure.filter(|it| it.cause != Cause::ClosedOutput).map(|it| it.diagnostic(&sources));
     let layouts = &tracer.machine.program().layouts;
-    write_whole(&path, |page| {
+    write_atomically(path, |page| {
         write_page(page, &recorder, layouts, (&sources, source), error.as_ref())
     })
-    .map_err(|error| console.refuse(Exit::FAILED, cannot_write(&path, &error)))?;
-    console.tell(&format!("wrote {}: {}\n", arguments.output.display(), summary(&recorder)));
+    .map_err(|error| console.refuse(Exit::FAILED, cannot_write(path, &error)))?;
+    console.eprint(&format!("wrote {}: {}\n", path.display(), summary(&recorder)));
     exit.map_or(Ok(()), Err)
 }
 
@@ -124,16 +129,18 @@ impl Tracer<'_> {
         window: Window,
         input: Input<'static>,
         printed: impl Write + 'static,
-    ) -> Recorded {
-        let (options, console, transcript) = (self.options, self.console, Transcript::default());
+    ) -> Result<Recorded, Exit> {
+        let Self { options, console, .. } = *self;
+        let transcript = Transcript::default();
         let output = Output::new(Box::new(transcript.tap(printed)));
 
         let mut recorder = Recorder::new(self.plan.clone(), window, transcript);
         recorder.on_long_run = Some(Box::new(move || {
-            console.tell("the run goes on past the steps that are kept; Ctrl-C stops it and writes the page\n");
+            console.eprint("the run goes on past the steps that are kept; Ctrl-C stops it and writes the page\n");
         }));
         let setup = Setup { tracer: Some(&mut recorder), ..options.setup(input, output) };
-        let deadline = Deadline::start(&setup.interrupt, options.time_limit);
+        let deadline = Deadline::start(&setup.interrupt, options.time_limit)
+            .map_err(|error| console.refuse(Exit::FAILED, error))?;
         let (failure, warnings) = {
             let finished = self.machine.run(setup);
             (finished.outcome.err(), finished.warnings)
@@ -143,12 +150,13 @@ impl Tracer<'_> {
             recorder
                 .fail_at(failure.diagnostic(self.sources).labels.first().map(|label| label.span));
         }
-        Recorded { recorder, failure, warnings }
+        Ok(Recorded { recorder, failure, warnings })
     }
 }
 
 fn summary(recorder: &Recorder) -> String {
-    let (first, total) = (recorder.window.first, recorder.total);
+    let first = recorder.window.first;
+    let total = recorder.total;
     match recorder.kept {
         1 if total == 1 => "1 step".to_owned(),
         kept if kept == total => format!("{total} steps"),
@@ -166,32 +174,34 @@ fn summary(recorder: &Recorder) -> String {
     }
 }
 
-/// Where the page will go, once it is known that it can, and that it replaces nothing in use.
-fn page_path(given: &Path, in_use: [&Path; 2]) -> io::Result<PathBuf> {
-    let Ok(existing) = given.canonicalize() else {
-        return file_beside(given).map(|_| given.to_owned());
-    };
-    if !existing.is_file() {
+/// Checks, before the run, that the page can be written and replaces nothing in use.
+fn check_page_path(arguments: &Arguments) -> io::Result<()> {
+    let path = &arguments.output;
+    if path.exists() && !path.is_file() {
         return Err(io::Error::other("the page must be an ordinary file"));
     }
-    if is_among(&existing, in_use) {
+    let in_use = [identity(&arguments.program), arguments.input.identity()];
+    if is_among(path, in_use.into_iter().flatten()) {
         return Err(io::Error::other("the page would replace the program or its input"));
     }
-    file_beside(&existing).map(|_| existing)
+    check_writable(path)
 }
 
-struct Copying {
+/// Keeps a copy of the input, for a second run.
+struct RecordingReader {
     reader: Box<dyn Read>,
     /// All that has been read, unless it was too much.
     copy: Rc<RefCell<Option<Vec<u8>>>>,
 }
 
-impl Read for Copying {
+impl Read for RecordingReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
         let kept = &mut *self.copy.borrow_mut();
         kept.take_if(|bytes| bytes.len() + count > MAX_KEPT_INPUT_BYTES);
-        kept.iter_mut().for_each(|bytes| bytes.extend(&buffer[..count]));
+        if let Some(bytes) = kept {
+            bytes.extend(&buffer[..count]);
+        }
         Ok(count)
     }
 }

@@ -1,16 +1,19 @@
-//! The crate's build script. It parses the library, which would otherwise take a third of the time
-//! of every short run, and packs it into one file.
+//! Parses the library, which would otherwise take a third of the time of every short run, resolves
+//! its attributes and primitives, and packs it into one file.
+
 #[path = "library/entry.rs"]
 mod entry;
+#[path = "library/primitive.rs"]
+mod primitive;
 
 use std::error::Error;
 use std::path::Path;
 
-use sim_source::SourceId;
-use sim_syntax as syntax;
-use sim_syntax::ast::{Statement, StatementKind};
+use sim_source::{SourceId, Sources};
+use sim_syntax::ast::{Function, StatementKind, TypeNameKind};
 
-use self::entry::Entry;
+use self::entry::{Attributes, Entry};
+use self::primitive::{PRIMITIVES, Primitive};
 
 /// In the order of the manual.
 const FILES: [&str; 15] = [
@@ -34,56 +37,87 @@ const FILES: [&str; 15] = [
 fn main() -> Result<(), Box<dyn Error>> {
     // Any change to what it includes builds it again, and so runs it again.
     println!("cargo::rerun-if-changed=build.rs");
-    let mut packed = Vec::new();
-    for file in FILES {
-        let topic = file.lines().next().and_then(|line| line.strip_prefix("#! ")).unwrap_or("");
-        for (comment, text) in functions(file) {
-            packed.extend(pack(topic, comment, text)?);
+    let text = FILES.concat();
+    let block = sim_syntax::parse(SourceId::LIBRARY, &text).map_err(|_| syntax_errors(&text))?;
+    let (mut packed, mut primitives) = (Vec::new(), Vec::new());
+    for statement in &block.statements {
+        let StatementKind::Function(function) = &statement.kind else {
+            return Err(format!("not a function: {}", &text[statement.span.bytes()]).into());
+        };
+        let before = &text[..statement.span.start as usize];
+        let comment = before.rsplit("\n\n").next().filter(|it| it.starts_with('#')).unwrap_or("");
+        let name = &function.name.text;
+        let attributes = attributes(name, comment).map_err(|error| format!("`{name}`: {error}"))?;
+        let is_verb = is_verb(function);
+        if attributes.primitive.is_some_and(|it| matches!(it, Primitive::Verb(_)) != is_verb) {
+            return Err(format!("`{name}` is a verb in only one of its two places").into());
         }
+        primitives.extend(attributes.primitive);
+
+        let mut signature = function.clone();
+        signature.body.statements.clear();
+        let heading = function.name.span.start as usize..function.body.span.start as usize;
+        packed.extend(postcard::to_stdvec(&Entry {
+            name,
+            topic: before.lines().rev().find_map(|line| line.strip_prefix("#! ")).unwrap_or(""),
+            manual: comment,
+            attributes,
+            heading: text[heading].trim_end(),
+            is_verb,
+            is_generator: calls_yield(&text[function.body.span.bytes()]),
+            signature: &postcard::to_stdvec(&signature)?,
+            function: &postcard::to_stdvec(function)?,
+        })?);
     }
-    Ok(std::fs::write(
-        Path::new(&std::env::var_os("OUT_DIR").ok_or("no OUT_DIR")?).join("library"),
-        packed,
-    )?)
+    if let Some((name, _)) = PRIMITIVES.iter().find(|it| !primitives.contains(&it.1)) {
+        return Err(format!("the library does not declare the primitive `{name}`").into());
+    }
+    let folder = std::env::var_os("OUT_DIR").ok_or("no OUT_DIR")?;
+    Ok(std::fs::write(Path::new(&folder).join("library"), packed)?)
 }
 
-/// The comment and the text of each function. It starts in column 0, and ends on that line or
-/// with a `}` in column 0.
-fn functions(file: &str) -> Vec<(&str, &str)> {
-    let (mut all, mut at, mut comment, mut start) = (Vec::new(), 0, 0, None);
-    for line in file.split_inclusive('\n') {
-        let (is_heading, end) = (line.starts_with("fn "), at + line.len());
-        start = start.or(is_heading.then_some(at));
-        let closes = (is_heading || line.starts_with('}')) && line.ends_with("}\n");
-        if let Some(start) = start.take_if(|_| closes) {
-            all.push((&file[comment..start], &file[start..end - 1]));
-        }
-        comment = if start.is_none() && line == "\n" { end } else { comment };
-        at = end;
+/// Diagnostics never show the library, so this parses it again as a program.
+fn syntax_errors(text: &str) -> &'static str {
+    let mut sources = Sources::default();
+    let id = sources.add("library", text);
+    for error in sim_syntax::parse(id, text).err().unwrap_or_default() {
+        eprint!("{}", error.render(&sources, false));
     }
-    all
+    "the library does not parse"
 }
 
-fn pack(topic: &str, comment: &str, text: &str) -> Result<Vec<u8>, Box<dyn Error>> {
-    let block =
-        syntax::parse(SourceId::LIBRARY, text).map_err(|errors| format!("{text}: {errors:?}"))?;
-    let [Statement { kind: StatementKind::Function(function), .. }] = &block.statements[..] else {
-        return Err(format!("{text} is not one function").into());
-    };
-    let mut signature = function.clone();
-    signature.body.statements.clear();
-    let attributes = comment.split_inclusive('\n').rev().take_while(|line| line.starts_with("#: "));
-    let (manual, attributes) =
-        comment.split_at(comment.len() - attributes.map(str::len).sum::<usize>());
-    let entry = Entry {
-        name: &function.name.text,
-        topic,
-        manual,
-        attributes,
-        heading: text["fn ".len()..function.body.span.start as usize].trim_end(),
-        is_generator: text.contains("yield("),
-        signature: &postcard::to_stdvec(&signature)?,
-        function: &postcard::to_stdvec(function)?,
-    };
-    Ok(postcard::to_stdvec(&entry)?)
+fn is_verb(function: &Function) -> bool {
+    let receiver = function.parameters.first().and_then(|first| first.annotation.as_ref());
+    receiver.is_some_and(|written| matches!(written.kind, TypeNameKind::Place(_)))
+}
+
+/// By its tokens, so that a comment or a str does not count.
+fn calls_yield(body: &str) -> bool {
+    sim_syntax::tokens(body).iter().any(|token| &body[token.bytes.clone()] == "yield")
+}
+
+fn attributes<'a>(name: &str, comment: &'a str) -> Result<Attributes<'a>, String> {
+    let mut all = Attributes::default();
+    for line in comment.lines().filter_map(|line| line.strip_prefix("#:")).map(str::trim) {
+        match (line, line.split_once(' ')) {
+            (_, Some(("participle", participle))) => all.participle = Some(participle),
+            (_, Some(("described", forms))) => all.described = Some(forms),
+            (_, Some(("also", names))) => all.aliases = names,
+            ("primitive", _) => {
+                let found = PRIMITIVES.iter().find(|it| it.0 == name);
+                all.primitive = Some(found.ok_or("there is no such primitive")?.1);
+            }
+            ("hidden", _) => all.is_hidden = true,
+            ("partial", _) => all.is_partial = true,
+            ("starts empty", _) => all.starts_empty = true,
+            ("random", _) => all.is_random = true,
+            ("lambda may be random", _) => all.lambda_may_be_random = true,
+            ("lazy", _) => all.is_lazy = true,
+            ("snapshot", _) => all.snapshots = true,
+            ("progression", _) => all.keeps_progression = true,
+            ("turns squares", _) => all.turns_squares = true,
+            _ => return Err(format!("there is no attribute `{line}`")),
+        }
+    }
+    Ok(all)
 }

@@ -5,6 +5,7 @@ use crate::layout::{COLUMN_STEPS, ROW_STEPS, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
+    /// These two look only at the lowest three bits.
     RowStep,
     ColumnStep,
     Popcount,
@@ -13,6 +14,8 @@ pub enum Unary {
 }
 
 impl Unary {
+    pub const ALL: [Self; 4] = [Self::RowStep, Self::ColumnStep, Self::Popcount, Self::Abs];
+
     #[inline]
     pub fn apply(self, a: Slot) -> Slot {
         match self {
@@ -45,6 +48,23 @@ pub enum Binary {
 }
 
 impl Binary {
+    pub const ALL: [Self; 14] = [
+        Self::Add,
+        Self::Subtract,
+        Self::Multiply,
+        Self::And,
+        Self::Or,
+        Self::Xor,
+        Self::ShiftLeft,
+        Self::ShiftRight,
+        Self::Min,
+        Self::Max,
+        Self::FloorDivide,
+        Self::FloorRemainder,
+        Self::DivideNatural,
+        Self::UnsignedDivide,
+    ];
+
     #[inline]
     pub fn apply(self, a: Slot, b: Slot) -> Slot {
         match self {
@@ -95,6 +115,17 @@ pub enum Operator {
 }
 
 impl Operator {
+    pub const ALL: [Self; 8] = [
+        Self::Add,
+        Self::Subtract,
+        Self::Multiply,
+        Self::Divide,
+        Self::Remainder,
+        Self::Power,
+        Self::ShiftLeft,
+        Self::ShiftRight,
+    ];
+
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Add => "+",
@@ -146,6 +177,17 @@ pub enum Test {
 }
 
 impl Test {
+    pub const ALL: [Self; 8] = [
+        Self::Equal,
+        Self::NotEqual,
+        Self::Less,
+        Self::LessOrEqual,
+        Self::Greater,
+        Self::GreaterOrEqual,
+        Self::Below,
+        Self::NotBelow,
+    ];
+
     #[inline]
     pub fn holds(self, a: Slot, b: Slot) -> bool {
         match self {

@@ -11,7 +11,7 @@ pub static ROW_STEPS: [Slot; 8] = [-1, -1, 0, 1, 1, 1, 0, -1];
 pub static COLUMN_STEPS: [Slot; 8] = [0, 1, 1, 1, 0, -1, -1, -1];
 pub const FACE_NAMES: [&str; 6] = ["top", "north", "east", "west", "south", "bottom"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LayoutId(pub u32);
 
 impl LayoutId {
@@ -46,6 +46,16 @@ pub enum Form {
         names: Vec<String>,
         fields: Vec<LayoutId>,
     },
+}
+
+/// What a register or a slot holds, as far as memory is concerned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SlotType {
+    Scalar,
+    /// A str, list, ring or grid of such items.
+    Sequence(LayoutId),
+    /// A set or dict of such entries.
+    Table(LayoutId),
 }
 
 #[derive(Clone, Debug)]
@@ -127,6 +137,55 @@ impl Layouts {
             whole.tables.extend(part.tables.iter().map(|&(offset, id)| (start + offset, id)));
             whole.slots += part.slots;
         }
+    }
+
+    /// Whether it has all of these layouts, under the same ids.
+    pub fn extends(&self, earlier: &Self) -> bool {
+        self.all.len() >= earlier.all.len()
+            && self.all.iter().zip(&earlier.all).all(|(a, b)| a.form == b.form)
+    }
+
+    pub fn slot_types(&self, id: LayoutId) -> Vec<SlotType> {
+        let layout = &self[id];
+        let mut types = vec![SlotType::Scalar; layout.slots];
+        for (&offset, &collection) in layout.handles.iter().zip(&layout.collections) {
+            types[offset] = match self[collection].form {
+                Form::Set(entry) | Form::Dict { entry, .. } => SlotType::Table(entry),
+                _ => SlotType::Sequence(self.item(collection)),
+            };
+        }
+        types
+    }
+
+    /// As a program would write the type.
+    pub fn name(&self, id: LayoutId) -> String {
+        let of = |container: &str, item: &LayoutId| format!("{container}[{}]", self.name(*item));
+        match &self[id].form {
+            Form::Int => "int".to_owned(),
+            Form::Char => "char".to_owned(),
+            Form::Bool => "bool".to_owned(),
+            Form::Dir => "dir".to_owned(),
+            Form::Pos => "pos".to_owned(),
+            Form::Str => "str".to_owned(),
+            Form::List(item) => of("list", item),
+            Form::Ring(item) => of("ring", item),
+            Form::Grid(item) => of("grid", item),
+            Form::Set(item) => of("set", item),
+            Form::Die(face) => of("die", face),
+            Form::Dict { key, value, .. } => {
+                format!("dict[{},{}]", self.name(*key), self.name(*value))
+            }
+            Form::Tuple(parts) => {
+                let parts: Vec<_> = parts.iter().map(|&part| self.name(part)).collect();
+                format!("({})", parts.join(","))
+            }
+            Form::Struct { name, .. } => name.clone(),
+        }
+    }
+
+    #[inline]
+    pub fn is_collection(&self, id: LayoutId) -> bool {
+        matches!(self[id].collections[..], [only] if only == id)
     }
 
     /// What one item of a collection is on the heap; any other layout is its own item.

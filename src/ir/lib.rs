@@ -1,25 +1,31 @@
-//! The register code that both engines run.
+//! The register code that both engines run, and the vocabulary that the compiler shares with them.
 //!
-//! A register holds one slot and may be assigned many times. Jumps only go forward; the one way
-//! back is from a `LoopEnd` to its `LoopStart`, and nothing jumps into a loop. Counting and
-//! copy-on-write are explicit instructions, so the engines know nothing of ownership.
-
+//! A register holds one slot and may be assigned many times, always with the same type. Jumps only
+//! go forward; the one way back is from a `LoopEnd` to its `LoopStart`, and nothing jumps into a
+//! loop. Reference counting and copy-on-write are explicit instructions, so the engines know
+//! nothing of ownership. [`verify`] checks these rules.
 #![deny(clippy::unwrap_used)]
 
 pub mod arithmetic;
+mod assemble;
 mod display;
 pub mod layout;
 pub mod native;
+mod op;
 pub mod shape;
 pub mod site;
 pub mod trace;
+mod verify;
 
 use smallvec::SmallVec;
 
 pub use self::arithmetic::{Binary, Operator, Test, Unary};
+pub use self::assemble::assemble;
+use self::layout::{LayoutId, Layouts, Slot, SlotType};
+use self::native::Native;
+pub use self::op::{Field, Op, Size};
 pub use self::site::{Site, SiteId};
-use crate::layout::{LayoutId, Layouts, Slot};
-use crate::native::Native;
+pub use self::verify::verify;
 
 /// No collection is longer, and no side of a grid.
 pub const MAX_LEN: i64 = i32::MAX as i64;
@@ -27,7 +33,33 @@ pub const MAX_LEN: i64 = i32::MAX as i64;
 pub type Reg = u32;
 pub type Label = u32;
 
-#[derive(Debug, Default)]
+/// A program that an engine may run without checking its memory accesses.
+#[derive(Clone, Debug)]
+pub struct Executable(Program);
+
+impl Executable {
+    /// # Safety
+    /// The program passes [`verify`], and keeps the two rules that this cannot see: every index
+    /// is in range, and a collection is only used while it has an owner.
+    #[allow(unsafe_code)]
+    pub unsafe fn new(program: Program) -> Self {
+        Self(program)
+    }
+
+    pub fn into_program(self) -> Program {
+        self.0
+    }
+}
+
+impl std::ops::Deref for Executable {
+    type Target = Program;
+
+    fn deref(&self) -> &Program {
+        &self.0
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     /// The first is the top level.
     pub functions: Vec<Function>,
@@ -36,16 +68,29 @@ pub struct Program {
     /// Strs and lists of plain values, built once a run: the item layout, and the items.
     pub constants: Vec<(LayoutId, Vec<Slot>)>,
     pub layouts: Layouts,
+    /// In the order of their slots.
+    pub globals: Vec<Global>,
+    /// Those of them that an earlier entry of the REPL must have given a value.
+    pub inherited: Vec<Global>,
     pub global_slots: usize,
     /// What the top level returns, in the REPL.
     pub result: Option<LayoutId>,
 }
 
+/// A top-level variable that lives in memory, where functions and later REPL entries reach it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Global {
+    /// Its first slot.
+    pub slot: usize,
+    pub layout: LayoutId,
+}
+
 /// The parameters arrive, borrowed, in the first registers. The results are owned.
 #[derive(Clone, Debug, Default)]
 pub struct Function {
-    pub parameters: usize,
-    pub results: usize,
+    pub name: String,
+    pub parameters: Vec<SlotType>,
+    pub results: Vec<SlotType>,
     pub registers: u32,
     pub labels: u32,
     pub code: Vec<Inst>,
@@ -94,145 +139,6 @@ impl Inst {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Op {
-    Copy,
-    Unary(Unary),
-    Binary(Binary),
-    /// The language's operator, which fails on overflow or a bad right side.
-    Checked(Operator, SiteId),
-    Compare(Test),
-    /// `condition, yes, no`.
-    Select,
-    /// `row, width, column`: the index of a cell.
-    Cell,
-
-    Size(Size),
-    IsShared,
-    /// `ring, index, len`: where the item is stored. For an index that is further from the ring than its
-    /// length, it may instead be some place that is not below the length.
-    RingPlace,
-    /// `collection, index`, unchecked.
-    Load(Field),
-    /// `collection, index, value`, unchecked, and with no counting.
-    Store(Field),
-    GetGlobal(u32),
-    SetGlobal(u32),
-    GetConstant(u32),
-
-    /// `room, len`: the caller fills the first `len` items.
-    NewList(LayoutId, SiteId),
-    /// Turns a fresh list into a grid: `list, height, width`.
-    Reshape(SiteId),
-    Retain,
-    Release,
-    /// Gives the collection, or a copy if it is shared. Everything below needs that done.
-    Unshare(SiteId),
-    /// Gives the index of a new last item, which the caller fills.
-    Append(SiteId),
-    /// `list, len`: forgets the items from there on, which hold nothing or have been taken over.
-    Shorten,
-    /// With the items' stride.
-    DropFirst(u32),
-    /// `ring, place`: makes the item that is stored there item 0.
-    TurnTo,
-    /// Assigns a collection to its own register, to say that its size, turn or buffer has changed.
-    Changed {
-        keeps_len: bool,
-    },
-
-    /// The number of one of the program's natives.
-    Native(u32, SiteId),
-    Call(u32, SiteId),
-
-    Label(Label),
-    Jump(Label),
-    /// Jumps if the test holds between its two arguments.
-    Branch(Test, Label),
-    LoopStart,
-    /// Polls the interrupt, and goes back.
-    LoopEnd(SiteId),
-    /// The loop around this has at most as many rounds as some collection has items.
-    Bounded,
-    /// The code from here to the next label seldom runs.
-    Seldom,
-    /// Fails unless the test holds between the first two arguments. The site reports the others.
-    Check(Test, SiteId),
-    /// The test is known to hold. Only the optimiser sees this.
-    Assume(Test),
-    Fail(SiteId),
-    Return,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Size {
-    Len,
-    Height,
-    Width,
-}
-
-/// One slot of an item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Field {
-    pub stride: u32,
-    pub offset: u32,
-}
-
-impl Op {
-    /// Whether it can be dropped if its result is not used.
-    pub fn is_pure(self) -> bool {
-        self.is_movable()
-            || matches!(
-                self,
-                Self::Binary(_)
-                    | Self::Load(_)
-                    | Self::GetGlobal(_)
-                    | Self::IsShared
-                    | Self::RingPlace
-                    | Self::Changed { .. }
-            )
-    }
-
-    /// Whether its result depends on its arguments alone, and is harmless to compute early.
-    pub fn is_movable(self) -> bool {
-        match self {
-            Self::Binary(operation) => !operation.divides(),
-            Self::Copy
-            | Self::Unary(_)
-            | Self::Compare(_)
-            | Self::Select
-            | Self::Cell
-            | Self::Size(_)
-            | Self::GetConstant(_) => true,
-            _ => false,
-        }
-    }
-
-    pub fn falls_through(self) -> bool {
-        !matches!(self, Self::Jump(_) | Self::LoopEnd(_) | Self::Fail(_) | Self::Return)
-    }
-
-    pub fn site(self) -> Option<SiteId> {
-        match self {
-            Self::Checked(_, site)
-            | Self::NewList(_, site)
-            | Self::Reshape(site)
-            | Self::Unshare(site)
-            | Self::Append(site)
-            | Self::Native(_, site)
-            | Self::Call(_, site)
-            | Self::Check(_, site)
-            | Self::Fail(site)
-            | Self::LoopEnd(site) => Some(site),
-            _ => None,
-        }
-    }
-
-    pub fn target(self) -> Option<Label> {
-        if let Self::Jump(label) | Self::Branch(_, label) = self { Some(label) } else { None }
-    }
-}
-
 impl Function {
     pub fn new_register(&mut self) -> Reg {
         self.registers += 1;
@@ -248,14 +154,16 @@ impl Function {
         counts
     }
 
-    /// For each `LoopStart` the place of its `LoopEnd`, and the reverse; 0 elsewhere.
+    /// For each `LoopStart` the position of its `LoopEnd`, and the reverse; 0 elsewhere.
     pub fn loop_partners(&self) -> Vec<usize> {
-        let (mut partners, mut open) = (vec![0; self.code.len()], Vec::new());
+        let mut partners = vec![0; self.code.len()];
+        let mut open = Vec::new();
         for (at, inst) in self.code.iter().enumerate() {
             match inst.op {
-                Op::LoopStart => open.push(at),
+                Op::LoopStart { .. } => open.push(at),
                 Op::LoopEnd(_) if let Some(start) = open.pop() => {
-                    (partners[start], partners[at]) = (at, start)
+                    partners[start] = at;
+                    partners[at] = start;
                 }
                 _ => {}
             }

@@ -2,12 +2,12 @@
 
 use sim_source::Span;
 
-use crate::layout::LayoutId;
+use crate::layout::{LayoutId, Layouts, SlotType};
 use crate::shape::ReadPlan;
 use crate::trace::Hook;
 
 /// Arguments are borrowed and results owned. A collection that is changed comes first, unshared;
-/// a ring is settled too.
+/// a ring is unrotated too.
 #[derive(Clone, Debug)]
 pub enum Native {
     /// `count, item`.
@@ -18,9 +18,10 @@ pub enum Native {
     Extend,
     /// `list, len`.
     Truncate,
-    /// Opens a place before the first item.
+    /// Opens a gap before the first item.
     Prepend,
-    Settle,
+    /// Stores a turned ring's items from its item 0 on.
+    Unrotate,
     /// `list, start, end, k`.
     RotateRun,
     /// By the key of this layout that starts each item.
@@ -32,9 +33,9 @@ pub enum Native {
         key: LayoutId,
         entry: LayoutId,
     },
-    /// `table, key`, to the entry's place or -1.
+    /// `table, key`, to the entry's index or -1.
     Find,
-    /// `table, key`, to the entry's place and whether it is new.
+    /// `table, key`, to the entry's index and whether it is new.
     FindOrAdd,
     /// `table, key`.
     Remove,
@@ -63,7 +64,57 @@ pub enum Native {
 }
 
 impl Native {
-    /// Whether an existing collection may hold something else at some place afterwards.
+    /// The types of its arguments and results, given those of the arguments that it has.
+    pub(crate) fn signature(
+        &self,
+        given: &[SlotType],
+        layouts: &Layouts,
+    ) -> Option<[Vec<SlotType>; 2]> {
+        use SlotType::{Scalar, Sequence, Table};
+        let of = |all: &[LayoutId]| all.iter().flat_map(|&it| layouts.slot_types(it)).collect();
+        let first = given.first().copied();
+        let list = || first.filter(|it| matches!(it, Sequence(_)));
+        let table = || first.filter(|it| matches!(it, Table(_)));
+        let followed = |head: SlotType, rest: Vec<SlotType>| [vec![head], rest].concat();
+        // A key is the start of an entry.
+        let keyed = || {
+            let Table(entry) = first? else { return None };
+            let key = layouts.slot_types(entry).into_iter().take(given.len() - 1);
+            Some(followed(Table(entry), key.collect()))
+        };
+        Some(match self {
+            Self::Filled(item) => [followed(Scalar, of(&[*item])), vec![Sequence(*item)]],
+            Self::Repeated => [vec![list()?, Scalar], vec![list()?]],
+            Self::Extend => [vec![list()?; 2], vec![]],
+            Self::Truncate => [vec![list()?, Scalar], vec![]],
+            Self::Prepend | Self::Unrotate => [vec![list()?], vec![]],
+            Self::RotateRun => [vec![list()?, Scalar, Scalar, Scalar], vec![]],
+            Self::Sort(key) => {
+                let Sequence(item) = first? else { return None };
+                layouts
+                    .slot_types(item)
+                    .starts_with(&of(&[*key]))
+                    .then(|| [vec![Sequence(item)], vec![]])?
+            }
+            Self::Compare(layout) => [of(&[*layout; 2]), vec![Scalar]],
+            Self::NewTable { entry, .. } => [vec![], vec![Table(*entry)]],
+            Self::Find => [keyed()?, vec![Scalar]],
+            Self::FindOrAdd => [keyed()?, vec![Scalar; 2]],
+            Self::Remove => [keyed()?, vec![]],
+            Self::Order => [vec![table()?], vec![]],
+            Self::Marks => [vec![Scalar], vec![Sequence(LayoutId::INT), Scalar]],
+            Self::IsSpace | Self::SquareRoot | Self::Pick => [vec![Scalar], vec![Scalar]],
+            Self::Write(layout) => [followed(Sequence(LayoutId::CHAR), of(&[*layout])), vec![]],
+            Self::Print(layout, _) => [of(layout.as_slice()), vec![]],
+            Self::Show(all) => [of(all), vec![]],
+            Self::Trace(hook, all) => [of(all), vec![Scalar; usize::from(*hook == Hook::IsBehind)]],
+            Self::Read(plan) => [of(&plan.arguments), of(&[plan.layout])],
+            Self::Reject(..) | Self::Exit => [vec![], vec![]],
+            Self::AtEnd => [vec![], vec![Scalar]],
+        })
+    }
+
+    /// Whether an existing collection may hold something else at some index afterwards.
     pub fn may_move_items(&self) -> bool {
         !matches!(
             self,
@@ -77,7 +128,7 @@ impl Native {
         )
     }
 
-    /// Whether it may count an existing collection once more.
+    /// Whether it may retain an existing collection.
     pub fn may_share(&self) -> bool {
         matches!(
             self,

@@ -10,6 +10,8 @@ pub struct ReadPlan {
     pub shape: Shape,
     /// The layout of the value read, which mirrors the shape.
     pub layout: LayoutId,
+    /// For each slot of the arguments: a collection's layout, or else that of an int.
+    pub arguments: Vec<LayoutId>,
     /// The item's name or pattern, as written.
     pub name: String,
     pub span: Span,

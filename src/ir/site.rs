@@ -58,3 +58,16 @@ pub enum Fragment {
     /// A value, as a program would write it.
     Hole(LayoutId),
 }
+
+impl Problem {
+    /// About how much memory its text takes.
+    pub fn text_bytes(&self) -> usize {
+        match self {
+            Self::Call(name) => name.len(),
+            Self::Message { text, help, .. } => {
+                size_of_val(&text[..]) + help.as_ref().map_or(0, String::len)
+            }
+            _ => 0,
+        }
+    }
+}

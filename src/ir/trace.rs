@@ -2,7 +2,7 @@
 
 use sim_source::Span;
 
-/// What a traced program tells the recorder. The numbers are places in the [`Plan`].
+/// What a traced program tells the recorder. The numbers are indexes into the [`Plan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hook {
     Enter,

@@ -10,7 +10,6 @@ pub struct SourceId(u32);
 
 impl SourceId {
     /// The built-in library's own text, which no diagnostic ever shows.
-
     pub const LIBRARY: Self = Self(u32::MAX);
     /// Text that is checked to answer a question about it, and not kept.
     pub const SCRATCH: Self = Self(u32::MAX - 1);

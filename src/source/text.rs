@@ -15,7 +15,8 @@ pub struct NotText;
 
 /// The text of a whole file. The error holds the text up to where it cannot be read.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let (mut decoder, mut text) = (Decoder::default(), String::new());
+    let mut decoder = Decoder::default();
+    let mut text = String::new();
     let mut chunks = bytes.chunks(1 << 16).chain([&[][..]]);
     match chunks.try_for_each(|chunk| decoder.decode(chunk, &mut text)) {
         Ok(()) => Ok(text),
@@ -46,7 +47,7 @@ impl Default for Decoder {
 }
 
 impl Decoder {
-    /// Adds a chunk's text to `text`, up to any fault. An empty chunk is the end of the stream,
+    /// Adds a chunk's text to `text`, up to any malformed bytes. An empty chunk is the end of the stream,
     /// and more text may follow it, as it does after Ctrl-D on a terminal.
     pub fn decode(&mut self, chunk: &[u8], text: &mut String) -> Result<(), NotText> {
         let is_last = chunk.is_empty();
@@ -97,7 +98,8 @@ mod tests {
     use super::*;
 
     fn decoded(bytes: &[u8], chunk_size: usize) -> (String, Result<(), NotText>) {
-        let (mut decoder, mut text) = (Decoder::default(), String::new());
+        let mut decoder = Decoder::default();
+        let mut text = String::new();
         let mut chunks = bytes.chunks(chunk_size).chain([&[][..]]);
         let result = chunks.try_for_each(|chunk| decoder.decode(chunk, &mut text));
         (text, result)
@@ -118,7 +120,7 @@ mod tests {
     }
 
     #[test]
-    fn the_text_before_a_fault_is_kept() {
+    fn the_text_before_malformed_bytes_is_kept() {
         let cases: [&[u8]; 6] = [
             b"1\xc1\xa1",
             b"1\xec\xa0",
@@ -136,7 +138,8 @@ mod tests {
 
     #[test]
     fn text_may_follow_the_end_of_a_stream() {
-        let (mut decoder, mut text) = (Decoder::default(), String::new());
+        let mut decoder = Decoder::default();
+        let mut text = String::new();
         for chunk in ["1\n", "", "2\n", ""] {
             decoder.decode(chunk.as_bytes(), &mut text).unwrap();
         }

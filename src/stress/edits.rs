@@ -1,10 +1,10 @@
-//! Changes to a record of choices that are likely to give a smaller input of the same build.
+//! Changes to a record of choices that are likely to give a smaller input of the same structure.
 
 use std::ops::Range;
 
 use sim_vm::choices::Choice;
 
-/// Up to this many choices, every place is worth a try.
+/// Up to this many choices, every index is worth a try.
 const SHORT_RECORD: usize = 120;
 const MAX_RUNS: usize = 64;
 
@@ -12,7 +12,7 @@ pub(super) fn values(record: &[Choice]) -> Vec<u64> {
     record.iter().map(|choice| choice.value).collect()
 }
 
-/// Values below this one, the boldest first.
+/// Values below this one, the smallest first.
 pub(super) fn lower_values(value: u64) -> Vec<u64> {
     let fractions = [value / 64, value / 8, value / 2];
     let near = (2..u64::BITS).step_by(2).map(|shift| value - (value >> shift));
@@ -24,22 +24,31 @@ pub(super) fn lower_values(value: u64) -> Vec<u64> {
     lower
 }
 
-/// Sets of places to delete after the count at `count` was lowered, and the generator then made
-/// `lost` fewer picks. Left alone, it would lose the last ones, which may be those that matter.
+/// Ways to delete choices, after lowering the count at index `count` made the generator take `lost`
+/// fewer. Without a deletion it drops the last ones, which may be those that cause the failure.
+///
+/// For the list `3: a b c` with its count lowered to 2, this offers `a b`, `a c` and `b c`.
 pub(super) fn deletions(record: &[Choice], count: usize, lost: usize) -> Vec<Vec<Range<usize>>> {
-    let (first, len) = (count + 1, record.len());
+    let first = count + 1;
+    let len = record.len();
     let mut found = Vec::new();
     let mut block = |start: usize, size: usize| {
         found.extend((start + size <= len).then(|| std::iter::once(start..start + size).collect()));
     };
     let runs = runs(record, first);
     // Leading items of any length, such as whole test cases.
-    runs.iter().for_each(|run| block(first, run.end - first));
+    for run in &runs {
+        block(first, run.end - first);
+    }
     let step = if len <= SHORT_RECORD { 1 } else { lost };
-    (first..=len.saturating_sub(lost)).rev().step_by(step).for_each(|start| block(start, lost));
+    for start in (first..=len.saturating_sub(lost)).rev().step_by(step) {
+        block(start, lost);
+    }
     let boards = runs.into_iter().filter(|run| run.len() > lost);
     for run in boards.clone() {
-        run.step_by(lost).for_each(|start| block(start, lost));
+        for start in run.step_by(lost) {
+            block(start, lost);
+        }
     }
     boards.flat_map(|run| crops(run, lost)).chain(found).collect()
 }
@@ -64,12 +73,14 @@ fn crops(board: Range<usize>, lost: usize) -> Vec<Vec<Range<usize>>> {
     if lost > 1 && board.len() == width * lost {
         crops.extend((0..width.min(MAX_RUNS)).map(|column| without(&|at| at % width == column)));
     }
-    let (side, kept) = (board.len().isqrt(), (board.len() - lost).isqrt());
+    let side = board.len().isqrt();
+    let kept = (board.len() - lost).isqrt();
     if side * side == board.len() && kept * kept == board.len() - lost {
         let spare = side - kept;
         for (top, left) in [(spare / 2, spare / 2), (0, 0), (0, spare), (spare, 0), (spare, spare)]
         {
-            let (rows, columns) = (top..top + kept, left..left + kept);
+            let rows = top..top + kept;
+            let columns = left..left + kept;
             crops.push(without(&|at| {
                 !rows.contains(&(at / side)) || !columns.contains(&(at % side))
             }));
@@ -78,9 +89,9 @@ fn crops(board: Range<usize>, lost: usize) -> Vec<Vec<Range<usize>>> {
     crops
 }
 
-/// The script without these places, which are in order and apart.
+/// The script without these ranges, which are sorted and disjoint.
 pub(super) fn without(script: &[u64], dropped: &[Range<usize>]) -> Vec<u64> {
-    let starts = std::iter::once(0).chain(dropped.iter().map(|places| places.end));
-    let ends = dropped.iter().map(|places| places.start).chain([script.len()]);
+    let starts = std::iter::once(0).chain(dropped.iter().map(|range| range.end));
+    let ends = dropped.iter().map(|range| range.start).chain([script.len()]);
     starts.zip(ends).flat_map(|(start, end)| &script[start..end]).copied().collect()
 }

@@ -3,22 +3,25 @@
 use std::io;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use sim_source::diagnostic::Diagnostic;
+use sim_tools::verdict::{Attempt, Limits, Strictness, Verdict};
 use sim_vm::choices::Scale;
 use sim_vm::engine::Cause;
 
-use super::Sample;
-use super::lab::{Answer, Lab, Setback};
-use crate::judge::{self, Attempt, Failure, IsCancelled, Solution, Strictness};
-use crate::stack::with_deep_stack;
+use super::oracle::{Answer, CaseError, Oracle};
+use super::{Sample, parallel};
+use crate::judge::{IsCancelled, Solution};
+use crate::stack::worker_thread;
 
 /// Inputs reach their full size after this many runs, or after half of all runs.
 const GROWING_RUNS: u64 = 200;
 
 pub(crate) struct Stress<'a> {
-    pub new_lab: &'a (dyn Fn() -> Option<Lab<'a>> + Sync),
+    pub new_oracle: &'a (dyn Fn() -> Result<Oracle<'a>, CaseError> + Sync),
     pub solution: &'a Solution,
+    pub time_limit: Duration,
     pub seed: u64,
     pub size: u64,
     pub threads: usize,
@@ -33,29 +36,47 @@ pub(crate) enum Progress {
     Shrunk { words: usize },
 }
 
-pub(crate) struct Finding {
+pub(crate) struct Counterexample {
     pub sample: Sample,
     pub problem: Problem,
 }
 
 pub(crate) enum Problem {
-    Command { expected: String, attempt: Attempt, failure: Failure },
+    /// The command was not accepted.
+    Command { expected: String, attempt: Attempt, verdict: Verdict },
+    /// The sim program itself failed.
     Program(Cause, Diagnostic),
 }
 
 /// Why a search ends before its last run.
-pub(crate) enum Halt {
+pub(crate) enum Stop {
     /// With the number of the run, from 1.
-    Found(u64, Box<Finding>),
-    Setback(Box<Setback>),
-    NotStarted(io::Error),
+    Found(u64, Box<Counterexample>),
+    NoCase(Box<CaseError>),
+    CannotStart(io::Error),
+}
+
+impl From<CaseError> for Stop {
+    fn from(error: CaseError) -> Self {
+        Self::NoCase(Box::new(error))
+    }
+}
+
+impl Stop {
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::NoCase(error) if matches!(**error, CaseError::Cancelled(_)))
+    }
 }
 
 impl Stress<'_> {
-    pub fn search(&self, runs: u64) -> Result<(), Halt> {
-        let (next, earliest) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
+    pub fn search(&self, runs: u64) -> Result<(), Stop> {
+        let next = AtomicU64::new(0);
+        let earliest = AtomicU64::new(u64::MAX);
         let work = || {
-            let mut lab = (self.new_lab)()?;
+            let mut oracle = match (self.new_oracle)() {
+                Ok(oracle) => oracle,
+                Err(error) => return Some((0, error.into())),
+            };
             loop {
                 let run = next.fetch_add(1, Ordering::Relaxed);
                 let is_needless = || earliest.load(Ordering::Relaxed) < run;
@@ -63,55 +84,56 @@ impl Stress<'_> {
                     return None;
                 }
                 let is_cancelled = || is_needless() || (self.is_stopped)();
-                if let Err(halt) = self.try_run(&mut lab, run, runs, &is_cancelled) {
+                if let Err(stop) = self.try_run(&mut oracle, run, runs, &is_cancelled) {
                     earliest.fetch_min(run, Ordering::Relaxed);
-                    return Some((run, halt));
+                    return Some((run, stop));
                 }
                 (self.progress)(Progress::Passed);
             }
         };
-        let halts = in_parallel(0..self.threads, |_| with_deep_stack(work));
-        let is_cancelled = |halt: &Halt| matches!(halt, Halt::Setback(it) if matches!(**it, Setback::Cancelled(_)));
-        let first =
-            halts.into_iter().flatten().min_by_key(|(run, halt)| (is_cancelled(halt), *run));
-        first.map_or(Ok(()), |(_, halt)| Err(halt))
+        let others = (1..self.threads).map_while(|_| worker_thread());
+        let stops = parallel::on_threads(others, work).into_iter().flatten();
+        let first = stops.min_by_key(|(run, stop)| (stop.is_cancelled(), *run));
+        first.map_or(Ok(()), |(_, stop)| Err(stop))
     }
 
     fn try_run(
         &self,
-        lab: &mut Lab,
+        oracle: &mut Oracle,
         run: u64,
         runs: u64,
         is_cancelled: IsCancelled,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Stop> {
         let mut random =
             fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ run);
         let scale = Scale { size: self.size, reach: self.reach(run, runs, &mut random) };
-        let drawn = lab.persist(random.u64(..), scale, is_cancelled, |lab, choices| {
-            lab.draw_and_answer(choices, is_cancelled)
-        });
-        let finding = match drawn {
+        let generated =
+            oracle.retry_discarded(random.u64(..), scale, is_cancelled, |oracle, choices| {
+                oracle.generate_and_answer(choices, is_cancelled)
+            });
+        let counterexample = match generated {
             Ok((sample, answer)) => {
                 let problem =
-                    self.try_command(&sample, &answer, is_cancelled).map_err(Halt::NotStarted)?;
-                problem.map(|problem| Finding { sample, problem })
+                    self.try_command(&sample, &answer, is_cancelled).map_err(Stop::CannotStart)?;
+                problem.map(|problem| Counterexample { sample, problem })
             }
-            Err(Setback::ProgramFailed(sample, cause, error)) => {
-                Some(Finding { sample: *sample, problem: Problem::Program(cause, error) })
+            Err(CaseError::ProgramFailed(sample, cause, error)) => {
+                Some(Counterexample { sample: *sample, problem: Problem::Program(cause, error) })
             }
-            Err(setback) => return Err(Halt::Setback(Box::new(setback))),
+            Err(error) => return Err(error.into()),
         };
-        match finding {
-            Some(finding) => Err(Halt::Found(run + 1, Box::new(finding))),
-            None if is_cancelled() => Err(Halt::Setback(Box::new(Setback::Cancelled(None)))),
+        match counterexample {
+            Some(counterexample) => Err(Stop::Found(run + 1, Box::new(counterexample))),
+            None if is_cancelled() => Err(CaseError::Cancelled(None).into()),
             None => Ok(()),
         }
     }
 
+    /// How large the input of this run may be.
     fn reach(&self, run: u64, runs: u64, random: &mut fastrand::Rng) -> u64 {
         let growing = GROWING_RUNS.min(runs.div_ceil(2));
         if run < growing {
-            // By the square, since a small input is cheap to run and quick to shrink.
+            // Quadratic growth, since a small input is cheap to run and quick to shrink.
             let grown = u128::from(self.size) * u128::from(run + 1).pow(2);
             grown.div_ceil(u128::from(growing).pow(2)) as u64
         } else if random.bool() {
@@ -121,6 +143,7 @@ impl Stress<'_> {
         }
     }
 
+    /// Gives `None` if the command was accepted, or cancelled.
     pub(super) fn try_command(
         &self,
         sample: &Sample,
@@ -130,28 +153,14 @@ impl Stress<'_> {
         if let Some(warning) = answer.warnings.first() {
             self.warning.get_or_init(|| warning.clone());
         }
-        let limit = judge::output_limit(answer.output.len());
-        let attempt = self.solution.run_on_text(&sample.text, limit, is_cancelled)?;
-        let failure = attempt.failure(answer.output.as_bytes(), Strictness::Lenient);
-        Ok(failure.map(|failure| Problem::Command {
-            expected: answer.output.clone(),
-            attempt,
-            failure,
-        }))
+        let expected = answer.output.as_bytes();
+        let limits = Limits::for_answer(expected, self.time_limit);
+        let Some(attempt) = self.solution.run_on_text(&sample.text, limits, is_cancelled)? else {
+            return Ok(None);
+        };
+        Ok(match attempt.verdict(expected, Strictness::Lenient) {
+            Verdict::Accepted => None,
+            verdict => Some(Problem::Command { expected: answer.output.clone(), attempt, verdict }),
+        })
     }
-}
-
-/// The results of working on each item in a thread of its own, in order.
-pub(super) fn in_parallel<T: Send, R: Send>(
-    items: impl Iterator<Item = T>,
-    work: impl Fn(T) -> R + Sync,
-) -> Vec<R> {
-    std::thread::scope(|scope| {
-        let work = &work;
-        let threads: Vec<_> = items.map(|item| scope.spawn(move || work(item))).collect();
-        let results = threads.into_iter().map(|thread| thread.join());
-        results
-            .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
 }

@@ -13,20 +13,20 @@ use sim_vm::choices::{Choices, Scale};
 use super::Sample;
 use super::edits::{deletions, lower_values, values, without};
 
-/// How many candidates are judged, and how many picks drawn for them, before the best will do.
+/// How many candidates are judged, and how many choices made for them, before shrinking stops.
 const MAX_JUDGED: usize = 5000;
-const MAX_PICKS: usize = 100_000_000;
+const MAX_CHOICES: usize = 100_000_000;
 /// Sizes and counts are mostly among the first choices.
 const HEAD: usize = 8;
-/// Each fresh search draws up to this many inputs, and judges up to this many.
-const FRESH_DRAWS: u64 = 4000;
+/// Each random search generates up to this many inputs, and judges up to this many.
+const FRESH_GENERATED: u64 = 4000;
 const FRESH_JUDGED: usize = 200;
 const LONGEST_DROPPED_ITEM: usize = 4;
 
-/// What a failure is shrunk against.
-pub(super) trait Subject {
+/// Generates inputs and tests them, for the shrinker.
+pub(super) trait Property {
     /// The input that these choices give, unless it is discarded.
-    fn draw(&mut self, choices: Choices) -> Option<Sample>;
+    fn generate(&mut self, choices: Choices) -> Option<Sample>;
     /// The index of the first of these inputs that fails as the original did.
     fn first_failing(&mut self, samples: &[Sample]) -> Option<usize>;
     fn batch_size(&self) -> usize;
@@ -34,20 +34,30 @@ pub(super) trait Subject {
 }
 
 /// Gives the smallest failing input found, and whether every idea was tried.
-pub(super) fn shrink(subject: &mut impl Subject, failing: Sample, size: u64) -> (Sample, bool) {
-    let mut shrinker =
-        Shrinker { subject, best: failing, size, passed: HashSet::new(), judged: 0, picks: 0 };
+pub(super) fn shrink(property: &mut impl Property, failing: Sample, size: u64) -> (Sample, bool) {
+    let mut shrinker = Shrinker {
+        property,
+        best: failing,
+        size,
+        passed: HashSet::new(),
+        judged: 0,
+        choices_made: 0,
+    };
     let mut round = 0;
     while !shrinker.is_over() {
         let before = shrinker.best.record.clone();
-        (0..HEAD).for_each(|index| shrinker.lower(index));
+        for index in 0..HEAD {
+            shrinker.lower(index);
+        }
         shrinker.zero_blocks();
         shrinker.drop_counted_items();
-        shrinker.drop_loose_items();
+        shrinker.drop_uncounted_items();
         shrinker.lower_equal_values();
-        (0..shrinker.best.record.len()).for_each(|index| shrinker.lower(index));
+        for index in 0..shrinker.best.record.len() {
+            shrinker.lower(index);
+        }
         round += 1;
-        if shrinker.best.record == before && !shrinker.search_afresh(round) {
+        if shrinker.best.record == before && !shrinker.search_randomly(round) {
             break;
         }
     }
@@ -56,20 +66,21 @@ pub(super) fn shrink(subject: &mut impl Subject, failing: Sample, size: u64) -> 
 }
 
 struct Shrinker<'a, S> {
-    subject: &'a mut S,
+    property: &'a mut S,
     best: Sample,
     size: u64,
     /// Hashes of the inputs that did not fail.
     passed: HashSet<u64>,
     judged: usize,
-    picks: usize,
+    choices_made: usize,
 }
 
-impl<S: Subject> Shrinker<'_, S> {
+impl<S: Property> Shrinker<'_, S> {
     fn is_over(&self) -> bool {
-        self.judged >= MAX_JUDGED || self.picks >= MAX_PICKS || self.subject.is_stopped()
+        self.judged >= MAX_JUDGED || self.choices_made >= MAX_CHOICES || self.property.is_stopped()
     }
 
+    /// The values of the best input's choices, which a generator can replay.
     fn script(&self) -> Vec<u64> {
         values(&self.best.record)
     }
@@ -82,7 +93,7 @@ impl<S: Subject> Shrinker<'_, S> {
         while self.value(index) > 0 && self.lower_together(&[index]) {}
     }
 
-    /// Equal cells may matter only because they are equal.
+    /// Lowers equal values together, since the failure may depend on their being equal.
     fn lower_equal_values(&mut self) {
         let mut seen = HashSet::new();
         for index in 0..self.best.record.len() {
@@ -91,7 +102,7 @@ impl<S: Subject> Shrinker<'_, S> {
             if choice.value > 0 && seen.insert((choice.value, choice.last)) {
                 let equal: Vec<_> =
                     (index..record.len()).filter(|&at| record[at] == choice).collect();
-                self.picks += record.len() / 16;
+                self.choices_made += record.len() / 16;
                 self.lower_together(&equal);
             }
         }
@@ -104,7 +115,9 @@ impl<S: Subject> Shrinker<'_, S> {
         let script = self.script();
         self.try_scripts(lower_values(script[indexes[0]]).into_iter().map(|value| {
             let mut script = script.clone();
-            indexes.iter().for_each(|&index| script[index] = value);
+            for &index in indexes {
+                script[index] = value;
+            }
             script
         }))
     }
@@ -143,7 +156,7 @@ impl<S: Subject> Shrinker<'_, S> {
     fn lower_count(&mut self, index: usize, step: u64) -> Option<bool> {
         let mut script = self.script();
         script[index] -= step;
-        let Some(probe) = self.draw(Choices::replaying(script.clone(), self.size)) else {
+        let Some(probe) = self.generate(Choices::replaying(script.clone(), self.size)) else {
             return Some(false);
         };
         let lost = script.len().checked_sub(probe.record.len()).filter(|&lost| lost > 0)?;
@@ -151,8 +164,8 @@ impl<S: Subject> Shrinker<'_, S> {
         Some(self.try_scripts(deletions.iter().map(|dropped| without(&script, dropped))))
     }
 
-    /// Deletes items that no count announces, such as those of a loop on `at_end`.
-    fn drop_loose_items(&mut self) {
+    /// Deletes items that have no count before them, such as those of a loop on `at_end`.
+    fn drop_uncounted_items(&mut self) {
         for size in (1..=LONGEST_DROPPED_ITEM).rev() {
             let mut start = 0;
             while start + size <= self.best.record.len() && !self.is_over() {
@@ -169,11 +182,15 @@ impl<S: Subject> Shrinker<'_, S> {
 
     /// No small edit helps any more, but a quite different input may still be shorter. This keeps
     /// some of the first choices, lowers others, and leaves the rest to chance.
-    fn search_afresh(&mut self, round: u64) -> bool {
-        let (script, size, words) = (self.script(), self.size, self.best.words);
+    fn search_randomly(&mut self, round: u64) -> bool {
+        let script = self.script();
+        let size = self.size;
+        let words = self.best.words;
         let mut random = fastrand::Rng::with_seed(round);
-        let candidates = (0..FRESH_DRAWS).map(|_| {
-            let mut head = script[..random.usize(0..=script.len().min(HEAD))].to_vec();
+        let candidates = (0..FRESH_GENERATED).map(|_| {
+            // Drawing a `usize` would give other numbers on a 32-bit target.
+            let kept = random.u64(0..=script.len().min(HEAD) as u64);
+            let mut head = script[..kept as usize].to_vec();
             for value in &mut head {
                 *value = if random.bool() { *value } else { random.u64(0..=*value) };
             }
@@ -197,38 +214,42 @@ impl<S: Subject> Shrinker<'_, S> {
     ) -> bool {
         let last_judged = self.judged.saturating_add(most).min(MAX_JUDGED);
         loop {
-            // With each input goes the work done up to it, which alone counts if it wins.
-            let (mut batch, mut receipts) = (Vec::new(), Vec::<(u64, usize)>::new());
-            let room = self.subject.batch_size().min(last_judged - self.judged);
+            let mut batch = Vec::new();
+            // For each input, its hash and `choices_made` just after it. Work done past the winner
+            // is not counted, so that the budget does not depend on the size of a batch.
+            let mut progress = Vec::<(u64, usize)>::new();
+            let room = self.property.batch_size().min(last_judged - self.judged);
             while batch.len() < room && !self.is_over() {
                 let Some(choices) = candidates.next() else { break };
-                let Some(sample) = self.draw(choices) else { continue };
+                let Some(sample) = self.generate(choices) else { continue };
                 let hash = FixedState::default().hash_one(&sample.text);
                 let is_new =
-                    !self.passed.contains(&hash) && receipts.iter().all(|seen| seen.0 != hash);
+                    !self.passed.contains(&hash) && progress.iter().all(|seen| seen.0 != hash);
                 if is_new && sample.is_simpler_than(&self.best) && is_wanted(&sample) {
                     batch.push(sample);
-                    receipts.push((hash, self.picks));
+                    progress.push((hash, self.choices_made));
                 }
             }
             if batch.is_empty() {
                 return false;
             }
-            let winner = self.subject.first_failing(&batch);
-            let losers = &receipts[..winner.unwrap_or(batch.len())];
-            self.passed.extend(losers.iter().map(|receipt| receipt.0));
+            let winner = self.property.first_failing(&batch);
+            let losers = &progress[..winner.unwrap_or(batch.len())];
+            self.passed.extend(losers.iter().map(|(hash, _)| hash));
             self.judged += losers.len();
             if let Some(winner) = winner {
-                (self.judged, self.picks) = (self.judged + 1, receipts[winner].1);
+                self.judged += 1;
+                self.choices_made = progress[winner].1;
                 self.best = batch.swap_remove(winner);
                 return true;
             }
         }
     }
 
-    fn draw(&mut self, choices: Choices) -> Option<Sample> {
-        let sample = self.subject.draw(choices);
-        self.picks += self.best.record.len().max(sample.as_ref().map_or(0, |new| new.record.len()));
+    fn generate(&mut self, choices: Choices) -> Option<Sample> {
+        let sample = self.property.generate(choices);
+        self.choices_made +=
+            self.best.record.len().max(sample.as_ref().map_or(0, |new| new.record.len()));
         sample
     }
 }

@@ -5,6 +5,7 @@ use sim_source::Span;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Name {
+    /// Empty where a [`Broken`] statement lacks a name, as after a bare `.`.
     pub text: String,
     pub span: Span,
 }
@@ -62,6 +63,16 @@ pub enum StatementKind {
     Function(Function),
     Struct(Struct),
     Expr(Expr),
+    Broken(Broken),
+}
+
+/// A statement with a syntax error. Only [`crate::parse_with_recovery`] gives these.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Broken {
+    /// What is left once missing parts are filled in and stray ones dropped. It is only a guess.
+    pub repaired: Option<Box<Statement>>,
+    /// The names in it, any of which it may have been meant to declare, as in `int n = 5`.
+    pub names: Vec<String>,
 }
 
 /// A shape is written like an expression, so it is parsed as one and the checker interprets it.
@@ -214,6 +225,8 @@ pub enum ExprKind {
     Break,
     Continue,
     Return(Option<Box<Expr>>),
+    /// Where a [`Broken`] statement lacks a value.
+    Missing,
 }
 
 /// Part of a string literal, with escapes already replaced.

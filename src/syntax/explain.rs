@@ -1,12 +1,12 @@
-//! Words a failed parse for the person who wrote the program.
+//! Turns a failed parse into a diagnostic.
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 use sim_source::Span;
 use sim_source::diagnostic::{Diagnostic, MAX_ERRORS, shorten, suggest};
 
 use super::Rule;
-use super::layout::{Fault, Layout};
 use super::mistake::Mistake;
+use super::prepare::{BracketError, Prepared};
 use super::token::{KEYWORDS, Token, TokenKind};
 use crate::habits;
 
@@ -16,25 +16,25 @@ pub(super) fn offset(failure: &Error<Rule>) -> usize {
 }
 
 /// The errors of a text whose brackets keep it from being parsed at all.
-pub(super) fn fault(layout: &Layout, fault: Fault) -> Vec<Diagnostic> {
-    let bracket_error = match fault {
-        Fault::PastLimit(error) => return vec![error],
-        Fault::LeftOpen(error) | Fault::Unmatched(error) => error,
+pub(super) fn brackets(prepared: &Prepared, error: BracketError) -> Vec<Diagnostic> {
+    let bracket_error = match error {
+        BracketError::PastLimit(error) => return vec![error],
+        BracketError::LeftOpen(error) | BracketError::Unmatched(error) => error,
     };
     let is_stray =
         |token: &&Token| matches!(token.kind, TokenKind::Stray | TokenKind::UnclosedText);
-    let lines = layout.tokens.split(|token| token.kind == TokenKind::LineEnd);
+    let lines = prepared.tokens.split(|token| token.kind == TokenKind::LineEnd);
     let mut errors: Vec<_> = lines
         .filter_map(|line| line.iter().find(is_stray))
         .take(MAX_ERRORS)
-        .map(|token| diagnose(&Mistake::at(layout, token.bytes.start), &[]))
+        .map(|token| diagnose(&Mistake::at(prepared, token.bytes.start), &[]))
         .collect();
-    // A stray that may be, or may hide, the missing bracket is the whole story.
+    // If a stray token may be or contain the missing bracket, report only the stray.
     let hides_bracket = |token| {
-        let spelling = layout.spelling(token);
+        let spelling = prepared.spelling(token);
         !spelling.is_ascii() || spelling.contains(['(', ')', '[', ']', '{', '}', '`'])
     };
-    if !layout.tokens.iter().filter(is_stray).any(hides_bracket) {
+    if !prepared.tokens.iter().filter(is_stray).any(hides_bracket) {
         errors.push(bracket_error);
     }
     errors
@@ -49,7 +49,8 @@ pub(super) fn mistake(mistake: &Mistake, failure: &Error<Rule>) -> Diagnostic {
 }
 
 fn diagnose(mistake: &Mistake, wanted: &[Rule]) -> Diagnostic {
-    let (kind, spelling) = (mistake.token().map(|token| token.kind), mistake.spelling());
+    let kind = mistake.token().map(|token| token.kind);
+    let spelling = mistake.spelling();
     if kind == Some(TokenKind::UnclosedText) {
         return unclosed_text(spelling, mistake.span());
     }

@@ -1,4 +1,4 @@
-//! From text to a syntax tree: tokens, then layout, then the grammar, then the tree.
+//! From text to a syntax tree: tokens, then brackets and line ends, then the grammar, then the tree.
 
 #![deny(clippy::unwrap_used)]
 
@@ -6,9 +6,10 @@ pub mod ast;
 mod build;
 mod explain;
 pub mod habits;
-mod layout;
 mod limits;
 mod mistake;
+mod prepare;
+mod recover;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -18,9 +19,9 @@ use sim_grammar::{Grammar, Rule};
 use sim_source::diagnostic::{Diagnostic, MAX_ERRORS};
 use sim_source::{SourceId, Sources, Span, text};
 
-use self::layout::{Fault, Layout};
 pub use self::limits::MAX_SOURCE_BYTES;
 use self::mistake::Mistake;
+use self::prepare::{BracketError, Prepared};
 pub use self::token::{KEYWORDS, Token, TokenKind, tokens};
 
 /// Each error costs another pass over the text, so a huge text gets fewer of them reported.
@@ -35,24 +36,39 @@ pub fn load(sources: &mut Sources, name: &str, bytes: &[u8]) -> Result<SourceId,
         Ok(text) => return Ok(sources.add(name, text)),
         Err(readable) => readable,
     };
-    let (line, end) = (readable.matches('\n').count() + 1, readable.len());
+    let line = readable.matches('\n').count() + 1;
+    let end = readable.len();
     let span = Span::new(sources.add(name, readable + "\u{FFFD}"), end..end);
     Err(Diagnostic::error("syntax::encoding", "the file is not UTF-8")
         .label(span, format!("line {line} cannot be read from here on"))
         .help("save the file as UTF-8"))
 }
 
+/// A syntax tree, and the errors of its text in source order.
+pub struct Parsed {
+    /// A statement with an error is in it as [`ast::StatementKind::Broken`].
+    pub tree: ast::Block,
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Like [`parse`], but gives a tree for any text, even one that is half typed.
+pub fn parse_with_recovery(source: SourceId, text: &str) -> Parsed {
+    match parse(source, text) {
+        Ok(tree) => Parsed { tree, errors: Vec::new() },
+        Err(errors) => Parsed { tree: recover::tree(source, text), errors },
+    }
+}
+
 /// The syntax tree of `text`, whose lines end in LF, or its errors in source order.
 pub fn parse(source: SourceId, text: &str) -> Result<ast::Block, Vec<Diagnostic>> {
-    // A file within the limit can grow by half on its way from UTF-16, and `load` let it pass.
-    if text.len() > MAX_SOURCE_BYTES && 2 * text.encode_utf16().count() > MAX_SOURCE_BYTES {
+    if limits::is_too_large(text) {
         return Err(vec![limits::too_large("the program")]);
     }
-    let mut layout = Layout::new(source, text);
+    let mut prepared = Prepared::new(source, text);
     let mut errors = Vec::new();
-    if let Some(fault) = layout.fault.take() {
-        errors = explain::fault(&layout, fault);
-    } else if let Some(program) = parse_past_errors(&layout, &mut errors)
+    if let Some(error) = prepared.bracket_error.take() {
+        errors = explain::brackets(&prepared, error);
+    } else if let Some(program) = parse_past_errors(&prepared, &mut errors)
         && errors.is_empty()
     {
         return Ok(program);
@@ -63,33 +79,33 @@ pub fn parse(source: SourceId, text: &str) -> Result<ast::Block, Vec<Diagnostic>
 }
 
 /// Blanks each statement that the grammar refuses and tries again, to find the other errors.
-fn parse_past_errors(layout: &Layout, errors: &mut Vec<Diagnostic>) -> Option<ast::Block> {
-    let mut prepared = layout.prepared_text();
-    for _ in 0..(REPARSE_BUDGET / (prepared.len() + 1)).clamp(1, 2 * MAX_ERRORS) {
-        let failure = match Grammar::parse(Rule::program, &prepared) {
-            Ok(mut pairs) => return build::program(layout, pairs.next()?, errors),
+fn parse_past_errors(prepared: &Prepared, errors: &mut Vec<Diagnostic>) -> Option<ast::Block> {
+    let mut text = prepared.grammar_text();
+    for _ in 0..(REPARSE_BUDGET / (text.len() + 1)).clamp(1, 2 * MAX_ERRORS) {
+        let failure = match Grammar::parse(Rule::program, &text) {
+            Ok(mut pairs) => return build::program(prepared, pairs.next()?, errors),
             Err(failure) => failure,
         };
-        let mistake = Mistake::at(layout, explain::offset(&failure));
+        let mistake = Mistake::at(prepared, explain::offset(&failure));
         // An `else` is orphaned when the `if` before it was blanked.
         if errors.is_empty() || mistake.spelling() != "else" {
             errors.push(explain::mistake(&mistake, &failure));
         }
         let statement = mistake.statement_bytes();
-        if prepared[statement.clone()].trim().is_empty() {
+        if text[statement.clone()].trim().is_empty() {
             break;
         }
-        prepared.replace_range(statement.clone(), &" ".repeat(statement.len()));
+        text.replace_range(statement.clone(), &" ".repeat(statement.len()));
     }
     None
 }
 
 /// Whether a REPL entry could end here: no bracket is open, and no operator waits for its value.
 pub fn is_complete(text: &str) -> bool {
-    let layout = Layout::new(SourceId::default(), text);
-    match layout.fault {
-        Some(Fault::LeftOpen(_)) => false,
-        Some(Fault::Unmatched(_) | Fault::PastLimit(_)) => true,
-        None => !layout.wants_more(),
+    let prepared = Prepared::new(SourceId::default(), text);
+    match prepared.bracket_error {
+        Some(BracketError::LeftOpen(_)) => false,
+        Some(BracketError::Unmatched(_) | BracketError::PastLimit(_)) => true,
+        None => !prepared.wants_more(),
     }
 }

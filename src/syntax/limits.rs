@@ -8,6 +8,11 @@ pub(super) const MAX_NESTING: usize = 200;
 pub(super) const MAX_CHAIN: usize = 1_000;
 pub(super) const MAX_DEPTH: usize = 2_000;
 
+pub(super) fn is_too_large(text: &str) -> bool {
+    // A file within the limit can grow by half on its way from UTF-16, and `load` lets it pass.
+    text.len() > MAX_SOURCE_BYTES && 2 * text.encode_utf16().count() > MAX_SOURCE_BYTES
+}
+
 pub(super) fn too_large(what: &str) -> Diagnostic {
     Diagnostic::error("limit::source_size", format!("{what} is larger than the limit of 1 MiB"))
         .help("keep data out of the program, and `read` it from the input")

@@ -1,56 +1,56 @@
-//! The statement around a syntax error, and whether it is written in some habit's way.
+//! The statement around a syntax error, and whether it fits a pattern of [`crate::habits`].
 
 use std::ops::Range;
 
 use sim_source::Span;
 
-use super::layout::Layout;
+use super::prepare::Prepared;
 use super::token::{Token, TokenKind};
 
 /// The token at which a statement stopped making sense.
 pub(super) struct Mistake<'a> {
-    layout: &'a Layout<'a>,
-    /// Indexes of the layout's tokens. `at` is the statement's end if it was cut short.
+    prepared: &'a Prepared<'a>,
+    /// Indexes of the prepared tokens. `at` is the statement's end if it was cut short.
     statement: Range<usize>,
     at: usize,
 }
 
 impl<'a> Mistake<'a> {
-    pub fn at(layout: &'a Layout<'a>, offset: usize) -> Self {
-        let at = layout.tokens.partition_point(|token| token.bytes.end <= offset);
-        Self { layout, statement: statement_around(layout, at), at }
+    pub fn at(prepared: &'a Prepared<'a>, offset: usize) -> Self {
+        let at = prepared.tokens.partition_point(|token| token.bytes.end <= offset);
+        Self { prepared, statement: statement_around(prepared, at), at }
     }
 
     /// None at the end of the text.
     pub fn token(&self) -> Option<&'a Token> {
-        self.layout.tokens.get(self.at)
+        self.prepared.tokens.get(self.at)
     }
 
     pub fn spelling(&self) -> &'a str {
-        self.token().map_or("", |token| self.layout.spelling(token))
+        self.token().map_or("", |token| self.prepared.spelling(token))
     }
 
     /// The token, or where there is none to see, the spot right after the one before.
     pub fn span(&self) -> Span {
         match self.token() {
-            Some(token) if token.kind != TokenKind::LineEnd => self.layout.span(token),
+            Some(token) if token.kind != TokenKind::LineEnd => self.prepared.span(token),
             _ => {
-                let end = self.layout.tokens[..self.at].last().map_or(0, |last| last.bytes.end);
-                Span::new(self.layout.source, end..end)
+                let end = self.prepared.tokens[..self.at].last().map_or(0, |last| last.bytes.end);
+                Span::new(self.prepared.source, end..end)
             }
         }
     }
 
     /// The name that opens the statement, if it is all that made sense.
     pub fn lone_name(&self) -> Option<&'a str> {
-        match &self.layout.tokens[self.statement.start..self.at] {
-            [name] if name.kind == TokenKind::Name => Some(self.layout.spelling(name)),
+        match &self.prepared.tokens[self.statement.start..self.at] {
+            [name] if name.kind == TokenKind::Name => Some(self.prepared.spelling(name)),
             _ => None,
         }
     }
 
     pub fn statement_bytes(&self) -> Range<usize> {
-        match &self.layout.tokens[self.statement.clone()] {
+        match &self.prepared.tokens[self.statement.clone()] {
             [] => 0..0,
             [only] => only.bytes.clone(),
             [first, .., last] => first.bytes.start..last.bytes.end,
@@ -59,10 +59,10 @@ impl<'a> Mistake<'a> {
 
     /// If the statement fits `pattern` (see [`crate::habits`]), the place to point at.
     pub fn fits(&self, pattern: &str) -> Option<Span> {
-        let tokens = &self.layout.tokens[self.statement.clone()];
+        let tokens = &self.prepared.tokens[self.statement.clone()];
         let Some((before, after)) = pattern.split_once('▸') else {
             let words: Vec<_> = pattern.split_whitespace().collect();
-            return self.run_fits(&words, tokens.iter(), 1).then(|| self.layout.span(&tokens[0]));
+            return self.run_fits(&words, tokens.iter(), 1).then(|| self.prepared.span(&tokens[0]));
         };
         let (left, right) = tokens.split_at(self.at - self.statement.start);
         let before: Vec<_> = before.split_whitespace().rev().collect();
@@ -96,14 +96,14 @@ impl<'a> Mistake<'a> {
                 return self.run_fits(rest, tokens, direction);
             }
             let Some(token) = tokens.next() else { break };
-            depth += direction * depth_change(token);
+            depth += direction * token.kind.depth_change();
         }
         false
     }
 
     fn word_fits(&self, word: &str, token: Option<&Token>) -> bool {
         let Some(token) = token else { return word == "EDGE" };
-        let spelling = self.layout.spelling(token);
+        let spelling = self.prepared.spelling(token);
         match (word, token.kind) {
             ("NAME", TokenKind::Name)
             | ("KEYWORD", TokenKind::Keyword)
@@ -122,27 +122,19 @@ impl<'a> Mistake<'a> {
     }
 }
 
-fn depth_change(token: &Token) -> isize {
-    match token.kind {
-        TokenKind::Open | TokenKind::InterpolationOpen => 1,
-        TokenKind::Close | TokenKind::InterpolationClose => -1,
-        _ => 0,
-    }
-}
-
 /// The tokens of the innermost statement, arm or field that holds, or is ended by, token `at`.
-fn statement_around(layout: &Layout, at: usize) -> Range<usize> {
-    let spelling = |index: usize| layout.tokens.get(index).map_or("", |t| layout.spelling(t));
+fn statement_around(prepared: &Prepared, at: usize) -> Range<usize> {
+    let spelling = |index: usize| prepared.tokens.get(index).map_or("", |t| prepared.spelling(t));
     // A line end after a comma or before a `{` is a mistake of its own, not a new statement.
-    let ends_statement = |index: usize| match layout.tokens[index].kind {
+    let ends_statement = |index: usize| match prepared.tokens[index].kind {
         TokenKind::LineEnd => spelling(index + 1) != "{" && spelling(index - 1) != ",",
         kind => kind == TokenKind::Punctuation && spelling(index) == ";",
     };
 
     // For each open bracket, where its current statement starts, if it is one that holds any.
     let mut starts = vec![Some(0)];
-    for (index, token) in layout.tokens[..at].iter().enumerate() {
-        match depth_change(token) {
+    for (index, token) in prepared.tokens[..at].iter().enumerate() {
+        match token.kind.depth_change() {
             1 => starts.push(
                 (token.kind == TokenKind::Open && spelling(index) == "{").then_some(index + 1),
             ),
@@ -156,9 +148,9 @@ fn statement_around(layout: &Layout, at: usize) -> Range<usize> {
     }
     let mut depth = starts.iter().rev().take_while(|start| start.is_none()).count() as isize;
     let start = starts.iter().rev().find_map(|start| *start).unwrap_or(0);
-    let end = (at..layout.tokens.len()).find(|&index| {
-        depth += depth_change(&layout.tokens[index]);
+    let end = (at..prepared.tokens.len()).find(|&index| {
+        depth += prepared.tokens[index].kind.depth_change();
         depth < 0 || depth == 0 && ends_statement(index)
     });
-    start..end.unwrap_or(layout.tokens.len())
+    start..end.unwrap_or(prepared.tokens.len())
 }

@@ -1,4 +1,4 @@
-//! Splits any text into tokens, for the parser's layout pass and for highlighting.
+//! Splits any text into tokens, for the parser and for highlighting.
 
 use std::ops::Range;
 
@@ -54,6 +54,17 @@ pub enum TokenKind {
     #[token("\"\"\"", |lexer| skip_past(lexer, "\"\"\""))]
     #[token("'''", |lexer| skip_past(lexer, "'''"))]
     Stray,
+}
+
+impl TokenKind {
+    /// 1 for an opening bracket, -1 for a closing one, and otherwise 0.
+    pub(crate) fn depth_change(self) -> isize {
+        match self {
+            Self::Open | Self::InterpolationOpen => 1,
+            Self::Close | Self::InterpolationClose => -1,
+            _ => 0,
+        }
+    }
 }
 
 /// The tokens of `text`, in order. Together they cover every byte of it.

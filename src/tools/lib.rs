@@ -5,3 +5,4 @@ pub mod draw;
 pub mod repl;
 pub mod shell;
 pub mod trace;
+pub mod verdict;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use sim_ir::layout::{DIR_NAMES, Form, LayoutId, Slot};
+use sim_ir::layout::{DIR_NAMES, Form};
 
 use super::Fault;
-use super::heap::{Handle, Heap};
+use super::interrupt::Interrupt;
 use super::output::Output;
 use super::view::{Kind, View, char_of};
 
@@ -15,46 +15,7 @@ const DESCRIPTION_CHARS: usize = 50;
 const ITEMS_PER_POLL: usize = 4096;
 
 /// Writes a value as `print` does, without the line end.
-pub fn print(
-    output: &mut Output,
-    heap: &mut Heap,
-    layout: LayoutId,
-    value: &[Slot],
-) -> Result<(), Fault> {
-    heap.sort_tables_in(layout, value)?;
-    write_value(output, View::new(heap, layout, value))
-}
-
-/// Adds the text that [`print`] writes to the end of an unshared str.
-pub fn append(
-    heap: &mut Heap,
-    target: Handle,
-    layout: LayoutId,
-    value: &[Slot],
-) -> Result<(), Fault> {
-    match heap.layouts[layout].form {
-        Form::Int => push_text(heap, target, itoa::Buffer::new().format(value[0])),
-        Form::Char => Ok(heap.push(target, &value[..1])?),
-        Form::Str if value[0] != target.to_slot() => {
-            Ok(heap.push_all(target, Handle::from_slot(value[0]).slots(1))?)
-        }
-        _ => {
-            let mut text = Output::captured(heap.bytes_left() / size_of::<Slot>());
-            print(&mut text, heap, layout, value).map_err(|fault| match fault {
-                Fault::WriteFailed(_) => Fault::OutOfMemory,
-                other => other,
-            })?;
-            push_text(heap, target, &text.take_captured())
-        }
-    }
-}
-
-fn push_text(heap: &mut Heap, target: Handle, text: &str) -> Result<(), Fault> {
-    heap.reserve(target, text.chars().count())?;
-    Ok(text.chars().try_for_each(|ch| heap.push(target, &[ch as Slot]))?)
-}
-
-fn write_value(output: &mut Output, value: View) -> Result<(), Fault> {
+pub(crate) fn print(output: &mut Output, value: View, interrupt: &Interrupt) -> Result<(), Fault> {
     match value.kind() {
         Kind::Int(number) => output.write_int(number),
         Kind::Bool(truth) => output.write_str(if truth { "true" } else { "false" }),
@@ -63,7 +24,7 @@ fn write_value(output: &mut Output, value: View) -> Result<(), Fault> {
         Kind::Pos(..) | Kind::Die | Kind::Tuple | Kind::Struct { .. } => {
             value.parts().enumerate().try_for_each(|(index, part)| {
                 output.write_str(if index > 0 { " " } else { "" })?;
-                write_value(output, part)
+                print(output, part, interrupt)
             })
         }
         Kind::Str | Kind::List | Kind::Ring | Kind::Set | Kind::Dict => {
@@ -72,14 +33,14 @@ fn write_value(output: &mut Output, value: View) -> Result<(), Fault> {
                 Form::Int | Form::Bool | Form::Dir | Form::Str => " ",
                 _ => "\n",
             };
-            write_items(output, value, 0..value.len(), separator)
+            write_items(output, value, 0..value.len(), separator, interrupt)
         }
         Kind::Grid { height, width } => {
             let separator = if *value.item_form() == Form::Char { "" } else { " " };
             (0..height).try_for_each(|row| {
-                value.heap.interrupt.check()?;
+                interrupt.check()?;
                 output.write_str(if row > 0 { "\n" } else { "" })?;
-                write_items(output, value, row * width..(row + 1) * width, separator)
+                write_items(output, value, row * width..(row + 1) * width, separator, interrupt)
             })
         }
     }
@@ -90,8 +51,9 @@ fn write_items(
     collection: View,
     indexes: Range<usize>,
     separator: &str,
+    interrupt: &Interrupt,
 ) -> Result<(), Fault> {
-    let (interrupt, item) = (&collection.heap.interrupt, collection.item_form());
+    let item = collection.item_form();
     if matches!(item, Form::Int | Form::Char) && collection.kind() != Kind::Ring {
         let runs = collection.stored_items()[indexes].chunks(ITEMS_PER_POLL);
         return runs.enumerate().try_for_each(|(index, run)| {
@@ -108,18 +70,12 @@ fn write_items(
     indexes.clone().try_for_each(|index| {
         interrupt.check()?;
         output.write_str(if index > indexes.start { separator } else { "" })?;
-        write_value(output, collection.item(index))
+        print(output, collection.item(index), interrupt)
     })
 }
 
 /// A value much as a program would write it, shortened to fit in a message.
-pub fn describe(heap: &mut Heap, layout: LayoutId, value: &[Slot]) -> String {
-    // If there is no time or memory to sort a set, its items in any order still describe it.
-    let _ = heap.sort_tables_in(layout, value);
-    describe_view(View::new(heap, layout, value))
-}
-
-pub fn describe_view(value: View) -> String {
+pub fn describe(value: View) -> String {
     let mut description = Description::default();
     description.value(value);
     description.0

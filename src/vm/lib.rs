@@ -4,12 +4,15 @@
 pub mod choices;
 pub mod engine;
 pub mod format;
-pub mod heap;
+mod heap;
 pub mod input;
 pub mod interrupt;
 mod natives;
 pub mod output;
 mod runtime;
-pub mod view;
+mod session;
 
-pub use self::runtime::{DEFAULT_MEMORY_MIB, Fault, Finished, Runtime, Screen, Setup, Tracer};
+pub use self::heap::view;
+use self::runtime::Runtime;
+pub use self::runtime::{DEFAULT_MEMORY_MIB, Fault, Finished, Screen, Setup, Tracer};
+pub use self::session::{Ending, Session};

@@ -1,18 +1,22 @@
-//! Carries out the natives.
+//! Carries out the natives, under the contract of the heap's unsafe functions.
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
-use sim_ir::layout::{LayoutId, Slot};
+use sim_ir::layout::{Form, LayoutId, Layouts, Slot};
 use sim_ir::native::Native;
 
-use super::heap::Handle;
-use super::input::ReadContext;
-use super::view::{Values, View, char_of};
+use super::heap::{Handle, Heap, size};
+use super::input::{Arguments, ReadContext};
+use super::output::Output;
+use super::view::{Values, char_of};
 use super::{Fault, Runtime, format};
 
 impl Runtime<'_> {
+    /// `layouts` are the program's, which the heap has a copy of.
     #[inline]
-    pub fn call(
+    pub unsafe fn call(
         &mut self,
         native: &Native,
+        layouts: &Layouts,
         arguments: &[Slot],
         results: &mut [Slot],
     ) -> Result<(), Fault> {
@@ -20,10 +24,10 @@ impl Runtime<'_> {
         let collection = |index: usize| Handle::from_slot(arguments[index]);
         match native {
             Native::Filled(item) => {
-                results[0] = heap.repeated(*item, &arguments[1..], arguments[0] as usize)?.to_slot()
+                results[0] = heap.repeated(*item, &arguments[1..], size(arguments[0]))?.to_slot()
             }
             Native::Repeated => {
-                let (list, times) = (collection(0), arguments[1].max(0) as usize);
+                let (list, times) = (collection(0), size(arguments[1].max(0)));
                 results[0] = heap
                     .repeated(list.item_layout(), list.slots(heap.stride(list)), times)?
                     .to_slot();
@@ -35,7 +39,7 @@ impl Runtime<'_> {
             }
             Native::Truncate => heap.truncate(collection(0), arguments[1] as usize),
             Native::Prepend => heap.prepend(collection(0), 1)?,
-            Native::Settle => heap.settle(collection(0))?,
+            Native::Unrotate => heap.unrotate(collection(0))?,
             Native::RotateRun => {
                 let stride = heap.stride(collection(0));
                 let [start, end, k] = [1, 2, 3].map(|index| arguments[index] as usize * stride);
@@ -48,17 +52,18 @@ impl Runtime<'_> {
             }
             Native::NewTable { key, entry } => results[0] = heap.new_table(*key, *entry)?.to_slot(),
             Native::Find => {
-                results[0] =
-                    heap.find(collection(0), &arguments[1..])?.map_or(-1, |place| place as Slot)
+                results[0] = heap
+                    .find(collection(0), &arguments[1..])?
+                    .map_or(-1, |position| position as Slot)
             }
             Native::FindOrAdd => {
-                let (place, is_new) = heap.find_or_add(collection(0), &arguments[1..])?;
-                (results[0], results[1]) = (place as Slot, is_new.into());
+                let (position, is_new) = heap.find_or_add(collection(0), &arguments[1..])?;
+                (results[0], results[1]) = (position as Slot, is_new.into());
             }
             Native::Remove => heap.remove(collection(0), &arguments[1..])?,
             Native::Order => heap.sort_table(collection(0))?,
             Native::Marks => {
-                let (marks, base) = heap.lend_marks(arguments[0] as usize)?;
+                let (marks, base) = heap.lend_marks(size(arguments[0]))?;
                 (results[0], results[1]) = (marks.to_slot(), base);
             }
             Native::IsSpace => {
@@ -66,10 +71,10 @@ impl Runtime<'_> {
             }
             Native::SquareRoot => results[0] = arguments[0].checked_isqrt().unwrap_or(0),
             Native::Pick => results[0] = self.choices.pick_random(arguments[0] as u64) as Slot,
-            Native::Write(layout) => format::append(heap, collection(0), *layout, &arguments[1..])?,
+            Native::Write(layout) => write(heap, collection(0), *layout, &arguments[1..])?,
             Native::Print(layout, separator) => {
                 if let Some(layout) = layout {
-                    format::print(&mut self.output, heap, *layout, arguments)?;
+                    print(&mut self.output, heap, *layout, arguments)?;
                 }
                 self.output.write_str(separator)?;
             }
@@ -84,13 +89,12 @@ impl Runtime<'_> {
                 }
             }
             Native::Read(plan) => {
+                let arguments =
+                    Arguments(Values::detached(heap, layouts, &plan.arguments, arguments));
                 let context = ReadContext { heap, output: &mut self.output };
                 self.input.read(plan, arguments, results, context)?;
             }
-            Native::Reject(plan, condition) => {
-                let context = ReadContext { heap, output: &mut self.output };
-                self.input.reject(plan, *condition, context)?;
-            }
+            Native::Reject(plan, condition) => self.input.reject(plan, *condition)?,
             Native::AtEnd => {
                 let context = ReadContext { heap, output: &mut self.output };
                 results[0] = self.input.at_end(context)?.into();
@@ -100,25 +104,58 @@ impl Runtime<'_> {
         Ok(())
     }
 
-    fn show(&mut self, layouts: &[LayoutId], mut slots: &[Slot]) -> Result<(), Fault> {
+    unsafe fn show(&mut self, layouts: &[LayoutId], slots: &[Slot]) -> Result<(), Fault> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
-        let mut values = Vec::new();
+        let mut rest = slots;
         for &layout in layouts {
-            let value;
-            (value, slots) = slots.split_at(self.heap.layouts[layout].slots);
-            self.heap.sort_tables_in(layout, value)?;
-            values.push((layout, value));
+            let taken = self.heap.sorted_view(layout, rest)?.slots().len();
+            rest = &rest[taken..];
         }
         // What was printed before should appear before.
         self.output.flush()?;
-        screen(
-            &values
-                .iter()
-                .map(|&(layout, value)| View::new(&self.heap, layout, value))
-                .collect::<Vec<_>>(),
-        );
+        screen(&Values::new(&self.heap, layouts, slots).collect::<Vec<_>>());
         Ok(())
     }
+}
+
+unsafe fn print(
+    output: &mut Output,
+    heap: &mut Heap,
+    layout: LayoutId,
+    value: &[Slot],
+) -> Result<(), Fault> {
+    heap.sort_tables_in(layout, value)?;
+    format::print(output, heap.view(layout, value), &heap.interrupt)
+}
+
+/// Adds the text that `print` writes to the end of an unshared str.
+unsafe fn write(
+    heap: &mut Heap,
+    target: Handle,
+    layout: LayoutId,
+    value: &[Slot],
+) -> Result<(), Fault> {
+    match heap.layouts()[layout].form {
+        Form::Int => push_text(heap, target, itoa::Buffer::new().format(value[0])),
+        Form::Char => Ok(heap.push(target, &value[..1])?),
+        Form::Str if value[0] != target.to_slot() => {
+            Ok(heap.push_all(target, Handle::from_slot(value[0]).slots(1))?)
+        }
+        _ => {
+            let mut text = Output::captured(heap.bytes_left() / size_of::<Slot>());
+            match print(&mut text, heap, layout, value) {
+                Ok(()) => push_text(heap, target, &text.take_captured()),
+                Err(Fault::OutputLimit(_)) if heap.reclaim() => write(heap, target, layout, value),
+                Err(Fault::OutputLimit(_)) => Err(Fault::OutOfMemory),
+                Err(other) => Err(other),
+            }
+        }
+    }
+}
+
+unsafe fn push_text(heap: &mut Heap, target: Handle, text: &str) -> Result<(), Fault> {
+    heap.reserve(target, text.chars().count())?;
+    Ok(text.chars().try_for_each(|ch| heap.push(target, &[ch as Slot]))?)
 }
 
 /// The standard library's takes longer to set up than a short run takes to move.

@@ -1,6 +1,6 @@
 //! A program's buffered output, on its way to a writer or kept for whoever ran the program.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use sim_ir::layout::Slot;
 
@@ -89,8 +89,7 @@ impl<'io> Output<'io> {
     fn make_room(&mut self, extra: usize) -> Result<(), Fault> {
         if self.buffer.len() + extra > self.limit {
             if self.writer.is_none() {
-                let message = format!("the output is longer than {} bytes", self.limit);
-                return Err(Fault::WriteFailed(io::Error::other(message)));
+                return Err(Fault::OutputLimit(self.limit));
             }
             self.flush()?;
         }
@@ -141,7 +140,7 @@ mod tests {
     fn a_capture_holds_exactly_its_limit() {
         let mut output = Output::captured(3);
         output.write_str("abc").unwrap();
-        assert!(matches!(output.write_char('d'), Err(Fault::WriteFailed(_))));
+        assert!(matches!(output.write_char('d'), Err(Fault::OutputLimit(3))));
         assert_eq!(output.take_captured(), "abc");
     }
 }

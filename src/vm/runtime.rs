@@ -66,7 +66,7 @@ pub struct Finished<'io> {
 }
 
 /// Everything that a run reads or changes.
-pub struct Runtime<'io> {
+pub(crate) struct Runtime<'io> {
     pub heap: Heap,
     /// The top-level variables that functions, or later REPL entries, can reach.
     pub globals: Vec<Slot>,
@@ -92,6 +92,8 @@ pub enum Fault {
     /// The program called `exit()`.
     Exit,
     OutOfMemory,
+    /// Captured output has passed this many bytes.
+    OutputLimit(usize),
     TooManyCalls,
     Interrupted(Reason),
     /// The program is at fault. Without a label, the diagnostic gets one on the running code.

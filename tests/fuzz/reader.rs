@@ -1,7 +1,7 @@
 //! Feeds bytes to programs that use every shape, for the input fuzzer and its quick version.
 //! Each program is compiled once, since that takes far longer than reading.
 
-use sim_compiler::{analyse, lower};
+use sim_compiler::{lower, validate};
 use sim_source::Sources;
 use sim_vm::Setup;
 use sim_vm::engine::{Engine, Machine};
@@ -22,7 +22,7 @@ impl Reader {
         let compile = |text: &'static str| {
             let mut sources = Sources::default();
             let id = sources.add("reader.sim", text.to_owned());
-            let analysis = analyse(&sources, id).expect("a valid program");
+            let analysis = validate(&sources, id).expect("a valid program");
             let program = analysis.to_ir(lower::Options::default());
             Self { text, sources, machine: Machine::new(program, Engine::Interpreter) }
         };

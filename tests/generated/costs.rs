@@ -1,6 +1,6 @@
 //! The writes that must not copy, and proof that copies and leaks are noticed.
 
-use sim_ir::Op;
+use sim_ir::{Executable, Op};
 use sim_vm::engine::{Engine, Machine};
 
 use super::{LOOSE, Subject, with_deep_stack};
@@ -60,8 +60,11 @@ fn a_copy_is_made_once_at_the_first_write() {
 fn a_missing_release_shows_as_a_leak() {
     with_deep_stack(|| {
         let subject = Subject::new("read n\nprint([n, n])").unwrap();
-        let mut program = subject.optimised();
+        let mut program = subject.optimised().into_program();
         program.functions[0].code.retain(|inst| inst.op != Op::Release);
+        #[allow(unsafe_code)]
+        // SAFETY: with fewer releases, every collection only lives longer.
+        let program = unsafe { Executable::new(program) };
         assert_eq!(subject.interpret(subject.optimised(), LOOSE).leaked, 0);
         assert_eq!(subject.interpret(program, LOOSE).leaked, 1);
     });

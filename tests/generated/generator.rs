@@ -77,6 +77,8 @@ struct Context {
     result: Option<Type>,
     /// The headers of the loops around: what they name must not be pushed to.
     headers: String,
+    /// A comprehension is written before its headers, so nothing is pushed to inside one.
+    is_in_comprehension: bool,
 }
 
 #[derive(Default)]
@@ -298,7 +300,7 @@ impl Generator {
             let mut parts = piece.split('|');
             let hole = parts.next()?;
             let (kind, pattern) = match hole {
-                "block" | "body" | "jump" => (hole, "int"),
+                "block" | "body" | "jump" | "key" => (hole, "int"),
                 _ => hole.split_once(' ').unwrap_or(("", hole)),
             };
             let mut inner = context.clone();
@@ -320,7 +322,8 @@ impl Generator {
                     let (path, may_miss) = self.path(&ty, kind == "place", &inner)?;
                     let grows = form.contains("push") || form.contains("insert");
                     let root = path.split_inclusive('_').next()?;
-                    if kind == "place" && inner.is_pure || grows && inner.headers.contains(root) {
+                    let is_walked = inner.is_in_comprehension || inner.headers.contains(root);
+                    if kind == "place" && inner.is_pure || grows && is_walked {
                         return None;
                     }
                     guards.extend(may_miss.then(|| format!("found({path})")));
@@ -343,9 +346,11 @@ impl Generator {
             "" => Some(self.expression(ty, &context)),
             "new" => Some(self.literal(ty)),
             "type" => Some(self.written(ty)),
-            "selection" => Some(self.form(kind, ty, &mut context)),
+            "key" => Some(context.variables.last()?.name.clone()),
+            "selection" | "edge" | "guard" | "lookup" => Some(self.form(kind, ty, &mut context)),
             "pure" | "item" => {
                 context.is_pure |= kind == "pure";
+                context.is_in_comprehension |= kind == "item";
                 (context.is_in_loop, context.result) = (false, None);
                 Some(self.expression(ty, &context))
             }

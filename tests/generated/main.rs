@@ -11,9 +11,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use sim_compiler::lower::{self, Options, Storage};
-use sim_compiler::{Analysis, analyse};
-use sim_ir::Program;
+use sim_compiler::lower::Options;
+use sim_compiler::{ValidProgram, validate};
+use sim_ir::Executable;
 use sim_source::Sources;
 use sim_syntax as syntax;
 use sim_vm::Setup;
@@ -36,6 +36,9 @@ struct Limits {
 const TIGHT: Limits = Limits { memory_mib: 1, output_bytes: 1 << 16, seconds: 2 };
 const LOOSE: Limits = Limits { memory_mib: 256, output_bytes: 1 << 24, seconds: 120 };
 
+/// Most loops are short, so most runs hand over to compiled code far sooner than usual.
+const TIERED: [Engine; 4] = [Engine::After(1), Engine::After(2), Engine::After(3), Engine::Auto];
+
 fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 20, 256 << 20, work)
 }
@@ -50,27 +53,34 @@ struct Outcome {
 
 struct Subject {
     sources: Sources,
-    analysis: Analysis,
+    analysis: ValidProgram,
 }
 
 impl Subject {
     fn new(text: &str) -> Result<Self, String> {
         let mut sources = Sources::default();
         let id = syntax::load(&mut sources, "sample.sim", text.as_bytes()).unwrap();
-        match analyse(&sources, id) {
+        match validate(&sources, id) {
             Ok(analysis) => Ok(Self { sources, analysis }),
             Err(errors) => Err(errors[0].render(&sources, false)),
         }
     }
 
     /// Not optimised, and with none of the program's functions inlined.
-    fn as_written(&self) -> Program {
-        let Analysis { checker, checked } = &self.analysis;
-        let options = Options { trace: true, ..Options::default() };
-        lower::lower(&checker.program, &checked.main, options, &mut Storage::default())
+    fn as_written(&self) -> Executable {
+        self.analysis.to_ir(Options { trace: true, is_unoptimised: true, ..Options::default() })
     }
 
-    fn optimised(&self) -> Program {
+    /// Both engines run what the lowering gives, so only this can show a fault in its shortcuts.
+    fn without_shortcuts(&self) -> Executable {
+        self.analysis.to_ir(Options {
+            without_shortcuts: true,
+            is_unoptimised: true,
+            ..Options::default()
+        })
+    }
+
+    fn optimised(&self) -> Executable {
         self.analysis.to_ir(Options::default())
     }
 
@@ -101,7 +111,7 @@ impl Subject {
         (Outcome { output, exit_code, error, leaked: finished.leaked }, finished.copies)
     }
 
-    fn interpret(&self, program: Program, limits: Limits) -> Outcome {
+    fn interpret(&self, program: Executable, limits: Limits) -> Outcome {
         self.run(&mut Machine::new(program, Engine::Interpreter), limits).0
     }
 }
@@ -117,7 +127,7 @@ enum Verdict {
     Differs(&'static str, String),
 }
 
-fn compare(sample: &Sample, heat: u32) -> Result<Verdict, Verdict> {
+fn compare(sample: &Sample, tiered: Engine) -> Result<Verdict, Verdict> {
     let refused = |error: String| match error.starts_with("sim::limit::type") {
         true => Verdict::TooLarge,
         false => Verdict::Rejected(error),
@@ -132,38 +142,42 @@ fn compare(sample: &Sample, heat: u32) -> Result<Verdict, Verdict> {
         false => Err(Verdict::Differs(who, format!("{found:#?}\ninstead of {expected:#?}"))),
     };
     judge("the program as written", true, &expected)?;
-    for (who, engine) in [
-        ("the optimiser", Engine::Interpreter),
-        ("native", Engine::Native),
-        ("auto", Engine::After(heat)),
-    ] {
-        let found = subject.run(&mut Machine::new(subject.optimised(), engine), LOOSE).0;
+    let optimised = subject.optimised();
+    for (who, engine) in
+        [("the optimiser", Engine::Interpreter), ("native", Engine::Native), ("auto", tiered)]
+    {
+        let found = subject.run(&mut Machine::new(optimised.clone(), engine), LOOSE).0;
         judge(who, found == expected, &found)?;
     }
-    // Built lists raise the errors of items that the plain version may never reach.
     let copying = Subject::new(&sample.with_copies()).map_err(Verdict::Rejected)?;
-    let found = copying.interpret(copying.as_written(), TIGHT);
-    let agrees = match found.exit_code {
-        0 => found == expected,
-        _ => expected.output.starts_with(&found.output),
-    };
-    judge("the version with copies", agrees, &found)?;
+    for (who, found) in [
+        ("the build without shortcuts", subject.interpret(subject.without_shortcuts(), TIGHT)),
+        ("the version with copies", copying.interpret(copying.as_written(), TIGHT)),
+    ] {
+        // Built lists raise the errors of items that the plain version may never reach.
+        let agrees = match found.exit_code {
+            0 => found == expected,
+            _ => expected.output.starts_with(&found.output),
+        };
+        judge(who, agrees, &found)?;
+    }
     Ok(if expected.exit_code == 0 { Verdict::Finished } else { Verdict::Failed })
 }
 
-fn verdict(sample: &Sample, heat: u32) -> Verdict {
-    let verdict = catch_unwind(AssertUnwindSafe(|| compare(sample, heat).unwrap_or_else(|it| it)));
+fn verdict(sample: &Sample, tiered: Engine) -> Verdict {
+    let verdict =
+        catch_unwind(AssertUnwindSafe(|| compare(sample, tiered).unwrap_or_else(|it| it)));
     verdict.unwrap_or(Verdict::Differs("a panic", String::new()))
 }
 
 /// Drops runs of lines for as long as the same party differs.
-fn shrunk(sample: &Sample, heat: u32, culprit: &str) -> Sample {
+fn shrunk(sample: &Sample, tiered: Engine, culprit: &str) -> Sample {
     let mut lines: Vec<&str> = sample.0.lines().collect();
     for length in [8, 5, 3, 2, 1, 4, 3, 2, 1] {
         for start in (0..lines.len()).rev() {
             let Some(after) = lines.get(start + length..) else { continue };
             let fewer = [&lines[..start], after].concat();
-            let found = verdict(&Sample(fewer.join("\n")), heat);
+            let found = verdict(&Sample(fewer.join("\n")), tiered);
             if matches!(found, Verdict::Differs(who, _) if who == culprit) {
                 lines = fewer;
             }
@@ -180,8 +194,9 @@ fn generated_programs_do_the_same_everywhere() {
     with_deep_stack(|| {
         for seed in first..first + count {
             println!("seed {seed}");
-            let (sample, heat) = (Sample::new(seed), 1 + seed as u32 % 3);
-            match verdict(&sample, heat) {
+            let sample = Sample::new(seed);
+            let tiered = TIERED[(seed % 4) as usize];
+            match verdict(&sample, tiered) {
                 Verdict::Finished => finished += 1,
                 Verdict::Failed => failed += 1,
                 Verdict::TooLarge => {}
@@ -192,8 +207,8 @@ fn generated_programs_do_the_same_everywhere() {
                 Verdict::Differs(who, how) => {
                     println!("on seed {seed}, {who} differs: {how}");
                     if wrong.is_empty() {
-                        let small = shrunk(&sample, heat, who);
-                        println!("so does this:\n{}\n{:?}", small.plain(), verdict(&small, heat));
+                        let small = shrunk(&sample, tiered, who);
+                        println!("so does this:\n{}\n{:?}", small.plain(), verdict(&small, tiered));
                     }
                     wrong.push(seed);
                 }

@@ -2,6 +2,8 @@
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
 pub mod habits;
+#[cfg(unix)]
+pub mod terminal;
 pub mod workspace;
 
 use std::ffi::OsStr;
@@ -10,10 +12,15 @@ use std::path::{Path, PathBuf};
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// The `sim` to test. `SIM_BINARY` names another build, such as a release to compare with.
+pub fn binary() -> PathBuf {
+    std::env::var_os("SIM_BINARY").map_or(workspace::SIM.into(), PathBuf::from)
+}
+
 pub struct Sim(assert_cmd::Command);
 
 pub fn sim(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Sim {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_sim"));
+    let mut command = assert_cmd::Command::new(binary());
     command.args(arguments).env_remove("NO_COLOR").write_stdin("");
     Sim(command)
 }

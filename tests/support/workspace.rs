@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Ran, sim};
+use super::{Ran, binary, sim};
 
 pub const SIM: &str = env!("CARGO_BIN_EXE_sim");
 
@@ -27,6 +27,22 @@ impl Workspace {
         let words = quoted.map_or(arguments, |(words, _)| words).split(' ');
         let words = words.map(|word| if word == "SIM" { SIM } else { word });
         sim(words.chain(quoted.map(|(_, last)| last))).folder(self.path()).run()
+    }
+
+    /// Runs a line of `sh` here, in which `$0` is `sim`.
+    pub fn shell(&self, line: &str) -> Ran {
+        let mut command = assert_cmd::Command::new("sh");
+        command.args(["-c", line]).arg(binary()).current_dir(self.path()).write_stdin("");
+        super::Sim(command).run()
+    }
+
+    /// The exit code of `sim` when nobody reads its standard output.
+    pub fn code_on_closed_pipe(&self, arguments: &str) -> Option<i32> {
+        let (_, writer) = std::io::pipe().expect("a pipe");
+        let words = arguments.split(' ').map(|word| if word == "SIM" { SIM } else { word });
+        let mut command = std::process::Command::new(binary());
+        command.args(words).current_dir(self.path()).stdout(writer);
+        command.output().expect("sim starts").status.code()
     }
 }
 

@@ -1,6 +1,10 @@
 //! `sim repl`: a session on a terminal, or line by line on a pipe.
 
+mod helper;
+mod history;
+mod paste;
 mod piped;
+mod plain;
 mod terminal;
 
 use std::cell::RefCell;
@@ -12,7 +16,7 @@ use std::rc::Rc;
 use sim_source::Sources;
 use sim_source::diagnostic::Diagnostic;
 use sim_tools::draw;
-use sim_tools::repl::{Gatherer, Halt, Host, Loaded, Session, Settings};
+use sim_tools::repl::{EntryBuffer, Halt, Host, Loaded, Session, Settings};
 use sim_vm::engine::Cause;
 use sim_vm::input::Input;
 use sim_vm::interrupt::Reason;
@@ -20,36 +24,38 @@ use sim_vm::view::View;
 
 use self::piped::Pipe;
 use self::terminal::{Terminal, Typed};
-use super::console::{Console, Exit};
-use super::files::{cannot_write, write_whole};
+use super::console::{Console, Exit, styled_stdout};
+use super::files::{cannot_write, write_atomically};
 use super::interrupts::{Deadline, ctrl_c};
 use super::options::RunOptions;
 use super::program::{ProgramText, example_input, file_input};
 
+const NOT_TEXT: &str = "what was typed or pasted is not UTF-8 text, so all of it was dropped";
+
 /// Where entries come from, and the input that is not in a file.
-enum Keyboard {
+enum EntrySource {
     Terminal(Box<RefCell<Terminal>>),
     Pipe(RefCell<Pipe>),
 }
 
-struct Surroundings {
+struct SystemHost {
     console: Console,
     options: RunOptions,
-    keyboard: Keyboard,
+    source: EntrySource,
     deadline: RefCell<Option<Deadline>>,
     /// The files that `:save` has written, and so may write again.
     saved: RefCell<HashSet<PathBuf>>,
 }
 
 pub(super) fn repl(options: RunOptions, console: Console) -> Result<(), Exit> {
-    let keyboard = match io::stdin().is_terminal() {
-        true => Keyboard::Terminal(Box::new(Terminal::open(console)?.into())),
-        false => Keyboard::Pipe(RefCell::default()),
+    let source = match io::stdin().is_terminal() {
+        true => EntrySource::Terminal(Box::new(Terminal::open(console)?.into())),
+        false => EntrySource::Pipe(RefCell::default()),
     };
-    let host = Rc::new(Surroundings {
+    let host = Rc::new(SystemHost {
         console,
         options,
-        keyboard,
+        source,
         deadline: None.into(),
         saved: RefCell::default(),
     });
@@ -60,52 +66,62 @@ pub(super) fn repl(options: RunOptions, console: Console) -> Result<(), Exit> {
         interrupt: ctrl_c(),
     };
     let session = Session::new(host.clone(), settings);
-    match &host.keyboard {
-        Keyboard::Terminal(terminal) => converse(session, terminal, console),
-        Keyboard::Pipe(pipe) => work_through(session, pipe, console),
+    match &host.source {
+        EntrySource::Terminal(terminal) => run_interactively(session, terminal, console),
+        EntrySource::Pipe(pipe) => run_piped(session, pipe, console),
     }
 }
 
-fn converse(
+fn run_interactively(
     mut session: Session,
     terminal: &RefCell<Terminal>,
     console: Console,
 ) -> Result<(), Exit> {
-    console.tell(&format!(
+    console.eprint(&format!(
         "sim {}. `:help` shows what you can do, and Ctrl-D leaves.\n",
         env!("CARGO_PKG_VERSION")
     ));
-    let mut gatherer = Gatherer::default();
+    let mut buffer = EntryBuffer::default();
     loop {
-        let typed = terminal.borrow_mut().entry_lines(session.checker(), gatherer.pending());
+        let typed = terminal.borrow_mut().entry_lines(session.checker(), buffer.pending());
         let entries = match typed.map_err(|error| unreadable(&error, console))? {
-            Typed::Lines(lines) => gatherer.add(&lines),
-            Typed::End if gatherer.pending().is_empty() => return Ok(()),
-            Typed::CtrlC | Typed::End => {
-                gatherer.take().inspect(|dropped| terminal.borrow_mut().remember(dropped));
+            Typed::Lines(lines) => buffer.add(&lines),
+            Typed::End if buffer.pending().is_empty() => return Ok(()),
+            typed @ (Typed::CtrlC | Typed::End | Typed::NotText) => {
+                if matches!(typed, Typed::NotText) {
+                    let error = Diagnostic::error("syntax::encoding", NOT_TEXT)
+                        .help("set the terminal to UTF-8, and copy from a file saved as UTF-8");
+                    console.report(&[error], &Sources::default());
+                }
+                if let Some(dropped) = buffer.take() {
+                    terminal.borrow_mut().remember(&dropped);
+                }
                 continue;
             }
         };
-        entries.iter().for_each(|entry| terminal.borrow_mut().remember(entry));
-        // What was pasted after an entry that fails was written for one that holds.
+        for entry in &entries {
+            terminal.borrow_mut().remember(entry);
+        }
+        // A failure drops the rest of a paste, which was written to follow a success.
         match entries.iter().try_for_each(|entry| session.enter(entry)) {
             Err(Halt::Quit | Halt::Failed(Cause::ClosedOutput)) => return Ok(()),
-            Err(Halt::Refused | Halt::Failed(_)) => _ = gatherer.take(),
+            Err(Halt::Refused | Halt::Failed(_)) => _ = buffer.take(),
             Ok(()) => {}
         }
     }
 }
 
-fn work_through(mut session: Session, pipe: &RefCell<Pipe>, console: Console) -> Result<(), Exit> {
-    let (mut gatherer, mut outcome) = (Gatherer::default(), Ok(()));
+fn run_piped(mut session: Session, pipe: &RefCell<Pipe>, console: Console) -> Result<(), Exit> {
+    let mut buffer = EntryBuffer::default();
+    let mut outcome = Ok(());
     loop {
         let line = pipe.borrow_mut().entry_line().map_err(|error| match error.kind() {
             io::ErrorKind::Interrupted => Exit::CTRL_C,
             _ => unreadable(&error, console),
         })?;
         let entries = match &line {
-            Some(line) => gatherer.add(line),
-            None => gatherer.take().into_iter().collect(),
+            Some(line) => buffer.add(line),
+            None => buffer.take().into_iter().collect(),
         };
         for entry in entries {
             match session.enter(&entry) {
@@ -128,15 +144,22 @@ fn unreadable(error: &io::Error, console: Console) -> Exit {
     )
 }
 
-impl Surroundings {
+impl SystemHost {
     fn start_clock(&self) {
-        self.deadline.replace(Some(Deadline::start(&ctrl_c(), self.options.time_limit)));
+        match Deadline::start(&ctrl_c(), self.options.time_limit) {
+            Ok(deadline) => *self.deadline.borrow_mut() = Some(deadline),
+            Err(error) => {
+                // An entry must not run without its time limit.
+                self.console.report(&[error], &Sources::default());
+                ctrl_c().raise(Reason::TimeLimit);
+            }
+        }
     }
 }
 
-impl Host for Surroundings {
+impl Host for SystemHost {
     fn results(&self) -> Box<dyn Write> {
-        Box::new(io::stdout())
+        Box::new(styled_stdout())
     }
 
     fn screen(&self) -> draw::Options {
@@ -144,11 +167,11 @@ impl Host for Surroundings {
     }
 
     fn show(&self, values: &[View]) {
-        self.console.tell(&draw::draw(values, &self.console.drawing(&io::stderr())));
+        self.console.eprint(&draw::draw(values, &self.console.drawing(&io::stderr())));
     }
 
     fn tell(&self, line: &str) {
-        self.console.tell(&format!("{line}\n"));
+        self.console.eprint(&format!("{line}\n"));
     }
 
     fn report(&self, diagnostics: &[Diagnostic], sources: &Sources) {
@@ -156,21 +179,22 @@ impl Host for Surroundings {
     }
 
     fn is_attended(&self) -> bool {
-        matches!(self.keyboard, Keyboard::Terminal(_))
+        matches!(self.source, EntrySource::Terminal(_))
     }
 
     fn more_input(&self) -> io::Result<String> {
-        let terminal = match &self.keyboard {
-            Keyboard::Pipe(pipe) => return pipe.borrow_mut().piece(),
-            Keyboard::Terminal(terminal) => terminal,
+        let terminal = match &self.source {
+            EntrySource::Pipe(pipe) => return pipe.borrow_mut().piece(),
+            EntrySource::Terminal(terminal) => terminal,
         };
-        // The time limit is the program's, not the typist's.
+        // Time spent typing does not count against the limit.
         self.deadline.take();
         let typed = terminal.borrow_mut().input_lines();
         self.start_clock();
         match typed? {
             Typed::Lines(lines) => Ok(lines + "\n"),
             Typed::End => Ok(String::new()),
+            Typed::NotText => Err(io::Error::other(NOT_TEXT)),
             Typed::CtrlC => {
                 ctrl_c().raise(Reason::CtrlC);
                 Err(io::ErrorKind::Interrupted.into())
@@ -191,16 +215,16 @@ impl Host for Surroundings {
         let mut saved = self.saved.borrow_mut();
         let files: Vec<(PathBuf, &str)> =
             files.iter().map(|&(path, text)| (expanded(path), text)).collect();
-        if let Some((path, _)) =
-            files.iter().find(|(path, _)| path.symlink_metadata().is_ok() && !saved.contains(path))
-        {
+        let is_foreign =
+            |path: &Path| path.is_symlink() || (path.exists() && !saved.contains(path));
+        if let Some((path, _)) = files.iter().find(|(path, _)| is_foreign(path)) {
             let error =
                 Diagnostic::error("repl::save", format!("{} already exists", path.display()));
             return Err(error
                 .help("choose another name: `:save` only replaces a file that it wrote itself"));
         }
         for (path, text) in files {
-            write_whole(&path, |file| file.write_all(text.as_bytes()))
+            write_atomically(&path, |file| file.write_all(text.as_bytes()))
                 .map_err(|error| cannot_write(&path, &error))?;
             saved.insert(path);
         }
@@ -213,7 +237,7 @@ impl Host for Surroundings {
         self.deadline.take();
         if self.is_attended() && ctrl_c().reason() == Some(Reason::CtrlC) {
             // The terminal has echoed `^C`.
-            self.console.tell("\n");
+            self.console.eprint("\n");
         }
     }
 }

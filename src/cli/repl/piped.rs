@@ -6,7 +6,8 @@ use sim_source::text::Decoder;
 use sim_syntax::MAX_SOURCE_BYTES;
 use sim_vm::interrupt::Reason;
 
-use crate::cli::interrupts::{PatientStdin, ctrl_c};
+use crate::cli::interrupts::ctrl_c;
+use crate::cli::polling::PollingStdin;
 
 #[derive(Default)]
 pub(super) struct Pipe {
@@ -28,8 +29,9 @@ impl Pipe {
                 None => {}
             }
             let mut chunk = [0; 8 << 10];
-            let count = PatientStdin.read(&mut chunk)?;
-            (self.text, self.taken) = (String::new(), 0);
+            let count = PollingStdin.read(&mut chunk)?;
+            self.text.clear();
+            self.taken = 0;
             let is_text = self.decoder.decode(&chunk[..count], &mut self.text).is_ok();
             self.was_text = (count == 0 || !is_text).then_some(is_text);
         }

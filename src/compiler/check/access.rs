@@ -15,7 +15,7 @@ pub(super) fn accessed(base: Expr, access: Access, ty: Type, span: Span) -> Expr
 }
 
 impl Checker {
-    pub fn field_names(&self, ty: Type) -> Vec<&str> {
+    pub(super) fn field_names(&self, ty: Type) -> Vec<&str> {
         match self.program.types.kind(ty) {
             Kind::Pos | Kind::Dir => vec!["r", "c"],
             Kind::Of(Container::Die, _) => FACE_NAMES.to_vec(),
@@ -70,18 +70,23 @@ impl Checker {
         span: Span,
     ) -> Expr {
         if let Some(error) = self.grid_indexed_twice(base_written, indexes, span) {
+            self.check_quietly([base_written].into_iter().chain(indexes));
             return error;
         }
         let base = self.value(base_written);
         let kind = self.known_kind(&base);
         let (access, ty) = match (&kind, indexes) {
-            (Kind::Error, _) => return Expr::error(span),
+            (Kind::Error, _) => {
+                self.check_quietly(indexes);
+                return Expr::error(span);
+            }
             (&Kind::Dict(key, value), [index]) => {
                 if matches!(bare(index).kind, ast::ExprKind::Range { .. } | ast::ExprKind::List(_))
                     && self.is_single(key)
                 {
                     let error = Diagnostic::error("type::index", "a dict has no selections")
                         .label(index.span, "several keys");
+                    self.check_quietly(indexes);
                     return self.refuse(error.help("write `[d[key] for key in keys]`"));
                 }
                 (Access::Item(Box::new(self.expect(index, key))), value)
@@ -109,7 +114,10 @@ impl Checker {
                     }
                 }
             }
-            _ => return self.refuse(self.wrong_indexes(&base, &kind, indexes.len(), span)),
+            _ => {
+                self.check_quietly(indexes);
+                return self.refuse(self.wrong_indexes(&base, &kind, indexes.len(), span));
+            }
         };
         accessed(base, access, ty, span)
     }
@@ -162,7 +170,8 @@ impl Checker {
             ast::ExprKind::Name(name) if type_of(name) == Some(Type::INT) => Some(name.clone()),
             _ => None,
         };
-        let (row, column) = (simple(row)?, simple(column)?);
+        let row = simple(row)?;
+        let column = simple(column)?;
         (self.program.types.container(type_of(name)?) == Some(Container::Grid)).then(|| {
             let error = Diagnostic::error(
                 "type::index",
@@ -181,8 +190,8 @@ impl Checker {
         cell: Type,
     ) -> (Access, Type) {
         let span = rows.span.to(columns.span);
-        let ((rows, many_rows), (columns, many_columns)) =
-            (self.one_or_many(rows, Type::INT), self.one_or_many(columns, Type::INT));
+        let (rows, many_rows) = self.one_or_many(rows, Type::INT);
+        let (columns, many_columns) = self.one_or_many(columns, Type::INT);
         if !many_rows && !many_columns {
             return (
                 Access::Item(Box::new(Expr::new(
@@ -225,7 +234,9 @@ impl Checker {
             _ if self.program.types.head(ty) == Type::ERROR => Expr::error(span),
             ExprKind::Variable(id) => {
                 self.program.variables[id].is_changed = true;
-                self.read_only(id, span).into_iter().for_each(|error| self.report(error));
+                if let Some(error) = self.read_only(id, span) {
+                    self.report(error);
+                }
                 Expr::new(kind, ty, span)
             }
             ExprKind::Access(base, _)

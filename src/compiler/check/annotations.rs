@@ -4,7 +4,7 @@ use sim_source::diagnostic::{Diagnostic, suggest};
 use sim_syntax::ast::{Name, TypeName, TypeNameKind};
 use sim_syntax::habits;
 
-use super::types::{Container, Kind, Type};
+use super::types::{Container, Kind, Type, Types};
 use super::{Checker, Referent};
 
 const SIMPLE: [(&str, Type); 6] = [
@@ -16,12 +16,31 @@ const SIMPLE: [(&str, Type); 6] = [
     ("dir", Type::DIR),
 ];
 
-pub(super) fn simple_type(name: &str) -> Option<Type> {
-    SIMPLE.iter().find(|simple| simple.0 == name).map(|simple| simple.1)
+/// What the name of a built-in type stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BuiltinType {
+    Simple(Type),
+    Of(Container),
+    Dict,
 }
 
-pub(super) fn is_builtin_type(name: &str) -> bool {
-    simple_type(name).is_some() || Container::named(name).is_some() || name == "dict"
+impl BuiltinType {
+    pub fn named(name: &str) -> Option<Self> {
+        let simple =
+            SIMPLE.iter().find(|simple| simple.0 == name).map(|simple| Self::Simple(simple.1));
+        simple
+            .or_else(|| Container::named(name).map(Self::Of))
+            .or((name == "dict").then_some(Self::Dict))
+    }
+
+    /// Whether `ty` is this type, with any items.
+    pub fn includes(self, types: &Types, ty: Type) -> bool {
+        match self {
+            Self::Simple(simple) => types.head(ty) == simple,
+            Self::Of(container) => types.container(ty) == Some(container),
+            Self::Dict => matches!(types.kind(ty), Kind::Dict(..)),
+        }
+    }
 }
 
 impl Checker {
@@ -64,27 +83,32 @@ impl Checker {
         let arguments: Vec<Type> =
             arguments.iter().map(|it| self.unbounded_annotation(it)).collect();
         let text = name.text.as_str();
-        if let Some(&id) = self.structs.get(text) {
-            self.mention(name.span, Referent::Struct(id));
-        }
+        let named = match self.structs.get(text) {
+            Some(&id) => {
+                self.refer(name.span, Referent::Struct(id));
+                if self.recovery.is_broken_definition(text) {
+                    return Type::ERROR;
+                }
+                BuiltinType::Simple(self.program.types.compound(Kind::Struct(id)))
+            }
+            None if let Some(builtin) = BuiltinType::named(text) => builtin,
+            None => return self.unknown_type(name),
+        };
         let types = &mut self.program.types;
-        let plain = simple_type(text)
-            .or_else(|| self.structs.get(text).map(|&id| types.compound(Kind::Struct(id))));
-        let form = match (plain, Container::named(text), &arguments[..]) {
-            (Some(ty), _, []) => return ty,
-            (_, Some(container), &[item]) => return types.of(container, item),
-            (_, Some(container), []) if container != Container::Set => {
+        let form = match (named, &arguments[..]) {
+            (BuiltinType::Simple(ty), []) => return ty,
+            (BuiltinType::Of(container), &[item]) => return types.of(container, item),
+            (BuiltinType::Of(container), []) if container != Container::Set => {
                 return types.of(container, Type::INT);
             }
-            (_, _, &[key, value]) if text == "dict" => {
-                return types.compound(Kind::Dict(key, value));
+            (BuiltinType::Dict, &[key, value]) => return types.compound(Kind::Dict(key, value)),
+            (BuiltinType::Simple(_), _) => {
+                format!("`{text}`, and a list of them is `list[{text}]`")
             }
-            (Some(_), ..) => format!("`{text}`, and a list of them is `list[{text}]`"),
-            (_, Some(_), _) => format!("`{text}[int]`, with the type of its items"),
-            _ if text == "dict" => {
+            (BuiltinType::Of(_), _) => format!("`{text}[int]`, with the type of its items"),
+            (BuiltinType::Dict, _) => {
                 "`dict[str, int]`, with the types of its keys and values".to_owned()
             }
-            _ => return self.unknown_type(name),
         };
         let error =
             Diagnostic::error("type::annotation", format!("`{text}` is not written like this"));
@@ -97,7 +121,7 @@ impl Checker {
     }
 
     fn unknown_type(&mut self, name: &Name) -> Type {
-        if self.has_enough_errors() {
+        if !self.reports_unknown(&name.text) {
             return Type::ERROR;
         }
         let structs = self.program.types.structs.iter().map(|it| it.name.as_str());

@@ -10,7 +10,59 @@ use super::signatures::takes_lambda;
 use super::tree::{Expr, ExprKind};
 use super::types::{Container, Kind, Type};
 use super::{Checker, Referent, Want};
-use crate::library;
+use crate::library::{self, Overload};
+
+/// The built-ins that no signature can describe.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Special {
+    Print,
+    Show,
+    Exit,
+    Found,
+}
+
+impl Special {
+    fn named(name: &str) -> Option<Self> {
+        [Self::Print, Self::Show, Self::Exit, Self::Found].into_iter().find(|it| it.name() == name)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Print => "print",
+            Self::Show => "show",
+            Self::Exit => "exit",
+            Self::Found => "found",
+        }
+    }
+}
+
+/// The error for a built-in with an effect that is written without its dot or its parentheses.
+fn miswritten(
+    name: &ast::Name,
+    special: Option<Special>,
+    overloads: &[Overload],
+    has_receiver: bool,
+    has_parentheses: bool,
+) -> Option<Diagnostic> {
+    let text = &name.text;
+    let is_verb = !overloads.is_empty() && overloads.iter().all(|overload| overload.is_verb());
+    if is_verb && !has_receiver {
+        let participle = overloads[0].definition.participle();
+        let or_else = participle.map(|it| format!(", or `{it}` for a changed copy"));
+        let message = format!("`{text}` changes a value in place, so it is written with the dot");
+        let help = format!("write `x.{text}(...)`{}", or_else.unwrap_or_default());
+        return Some(
+            Diagnostic::error("call::verb", message).label(name.span, "a verb").help(help),
+        );
+    }
+    let has_effect = is_verb || matches!(special, Some(Special::Print | Special::Show));
+    (has_effect && !has_parentheses).then(|| {
+        let message = format!("`{text}` has an effect, so it needs its parentheses");
+        Diagnostic::error("call::verb", message)
+            .label(name.span, "no parentheses")
+            .help(format!("write `.{text}()`"))
+    })
+}
 
 impl Checker {
     pub(super) fn call(
@@ -25,13 +77,21 @@ impl Checker {
                 return expr;
             }
         } else if let Some(&id) = self.functions.get(&name.text) {
-            self.mention(name.span, Referent::Function(id));
+            self.refer(name.span, Referent::Function(id));
+            if self.recovery.is_broken_definition(&name.text) {
+                self.check_quietly(arguments);
+                return Expr::error(span);
+            }
             let function = self.program.functions[id].clone();
             let arguments =
                 self.exact_arguments(name, arguments, &function.parameter_types, "argument", span);
             return Expr::new(ExprKind::Call(id, arguments), function.result, span);
         } else if let Some(&id) = self.structs.get(&name.text) {
-            self.mention(name.span, Referent::Struct(id));
+            self.refer(name.span, Referent::Struct(id));
+            if self.recovery.is_broken_definition(&name.text) {
+                self.check_quietly(arguments);
+                return Expr::error(span);
+            }
             let ty = self.program.types.compound(Kind::Struct(id));
             let fields = self.program.types.parts(ty).unwrap_or_default();
             return Expr::new(
@@ -58,6 +118,7 @@ impl Checker {
                 .map(|(argument, &ty)| self.expect(argument, ty))
                 .collect();
         }
+        self.check_quietly(arguments);
         let names: Vec<String> =
             types.iter().take(12).map(|&ty| self.program.types.name(ty)).collect();
         let message = format!(
@@ -83,7 +144,7 @@ impl Checker {
         span: Span,
     ) -> Expr {
         let receiver = self.value(receiver);
-        self.mention(name.span, Referent::Member(receiver.ty));
+        self.record_receiver(name.span, receiver.ty);
         // `d[k].push(x)` and `d[k].add(x)` tell what the values of an empty dict are.
         let implied = match name.text.as_str() {
             "push" | "push_front" => Some(Container::List),
@@ -96,12 +157,14 @@ impl Checker {
             let collection = types.of(container, item);
             types.unify(receiver.ty, collection);
         }
-        match (
-            self.field_names(receiver.ty).iter().position(|&field| field == name.text),
-            arguments,
-        ) {
+        let field = self.field_names(receiver.ty).iter().position(|&field| field == name.text);
+        if let Some(index) = field {
+            self.refer(name.span, Referent::Field(self.program.types.head(receiver.ty), index));
+        }
+        match (field, arguments) {
             (Some(index), None) => self.field(receiver, index, span),
-            (Some(_), Some(_)) => {
+            (Some(_), Some(arguments)) => {
+                self.check_quietly(arguments);
                 let error = Diagnostic::error(
                     "call::field",
                     format!("`{}` is a field, not a function", name.text),
@@ -121,50 +184,42 @@ impl Checker {
         span: Span,
     ) -> Expr {
         let text = name.text.as_str();
-        let is_special = matches!(text, "print" | "show" | "exit" | "found");
-        let overloads = if text.starts_with('_') && !self.in_library() {
-            &[]
-        } else {
-            library::overloads(text)
-        };
-        if overloads.is_empty() && !is_special {
+        let special = Special::named(text);
+        let is_private = text.starts_with('_') && !self.in_library();
+        let overloads = if is_private { &[] } else { library::overloads(text) };
+        let has_receiver = receiver.is_some();
+        let arguments = written.unwrap_or_default();
+        let Some(builtin) = special.map(Special::name).or(overloads.first().map(|it| it.name()))
+        else {
+            self.check_quietly(arguments);
             return self.unknown_function(name, receiver.as_ref(), span);
-        }
-        let is_verb = !overloads.is_empty() && overloads.iter().all(|overload| overload.is_verb());
-        if is_verb && receiver.is_none() {
-            let participle = overloads[0]
-                .definition
-                .participle()
-                .map(|it| format!(", or `{it}` for a changed copy"));
-            let error = Diagnostic::error(
-                "call::verb",
-                format!("`{text}` changes a value in place, so it is written with the dot"),
-            );
-            return self.refuse(
-                error
-                    .label(name.span, "a verb")
-                    .help(format!("write `x.{text}(...)`{}", participle.unwrap_or_default())),
-            );
-        }
-        if written.is_none() && (is_verb || matches!(text, "print" | "show")) {
-            let error = Diagnostic::error(
-                "call::verb",
-                format!("`{text}` has an effect, so it needs its parentheses"),
-            );
-            return self.refuse(
-                error.label(name.span, "no parentheses").help(format!("write `.{text}()`")),
-            );
-        }
-        let written = written.unwrap_or_default();
-        if is_special {
-            return self.special_call(name, receiver, written, span);
-        }
-        if let Some(error) = self.passed_builtin(text, receiver.is_some(), written) {
-            return self.refuse(error);
-        }
-        let mut arguments: Vec<Argument> = receiver.into_iter().map(Argument::Value).collect();
-        arguments.extend(written.iter().map(|argument| self.argument(argument)));
-        self.resolve(Call { name: text, name_span: name.span, overloads, arguments, hint, span })
+        };
+        let misuse = miswritten(name, special, overloads, has_receiver, written.is_some())
+            .or_else(|| self.passed_builtin(text, has_receiver, arguments));
+        let call = if let Some(error) = misuse {
+            self.check_quietly(arguments);
+            self.refuse(error)
+        } else if let Some(special) = special {
+            self.special_call(special, receiver, arguments, span)
+        } else {
+            let receiver = receiver.into_iter().map(Argument::Value);
+            let arguments = receiver.chain(arguments.iter().map(|it| self.argument(it))).collect();
+            self.resolve(Call {
+                name: text,
+                name_span: name.span,
+                overloads,
+                arguments,
+                has_receiver,
+                hint,
+                span,
+            })
+        };
+        let definition = match call.kind {
+            ExprKind::Builtin(id, ..) => Some(self.program.calls[id].definition.number),
+            _ => None,
+        };
+        self.refer(name.span, Referent::Builtin { name: builtin, definition });
+        call
     }
 
     /// The error for a built-in's name in the place of a lambda, as in `xs.map(abs)`.
@@ -197,37 +252,39 @@ impl Checker {
         })
     }
 
-    /// The built-ins that no signature can describe.
     fn special_call(
         &mut self,
-        name: &ast::Name,
+        special: Special,
         receiver: Option<Expr>,
         written: &[ast::Expr],
         span: Span,
     ) -> Expr {
         let mut arguments: Vec<Expr> = receiver.into_iter().collect();
         for argument in written {
-            arguments.push(if name.text == "found" {
+            arguments.push(if special == Special::Found {
                 self.expression(argument, Want::Value)
             } else {
                 self.value(argument)
             });
         }
-        let (usage, help) = match (name.text.as_str(), arguments.len()) {
-            ("print", _) => return Expr::new(ExprKind::Print(arguments), Type::NOTHING, span),
-            ("show", _) => return Expr::new(ExprKind::Show(arguments), Type::NOTHING, span),
-            ("exit", 0) => return Expr::new(ExprKind::Exit, Type::NEVER, span),
-            ("found", 1) => {
+        let (usage, help) = match (special, arguments.len()) {
+            (Special::Print, _) => {
+                return Expr::new(ExprKind::Print(arguments), Type::NOTHING, span);
+            }
+            (Special::Show, _) => return Expr::new(ExprKind::Show(arguments), Type::NOTHING, span),
+            (Special::Exit, 0) => return Expr::new(ExprKind::Exit, Type::NEVER, span),
+            (Special::Found, 1) => {
                 let chain = arguments.swap_remove(0);
                 self.require_look_up(&chain, "`found`");
                 return Expr::new(ExprKind::Found(Box::new(chain)), Type::BOOL, span);
             }
-            ("exit", _) => {
+            (Special::Exit, _) => {
                 ("no arguments", "write `exit()`; to end with an error, use `assert` or `require`")
             }
-            _ => ("one argument", "write it as in `found(d[key])`"),
+            (Special::Found, _) => ("one argument", "write it as in `found(d[key])`"),
         };
-        let error = Diagnostic::error("call::arguments", format!("`{}` takes {usage}", name.text));
+        let error =
+            Diagnostic::error("call::arguments", format!("`{}` takes {usage}", special.name()));
         self.refuse(error.label(span, "in this call").help(help))
     }
 
@@ -235,7 +292,7 @@ impl Checker {
         let text = name.text.as_str();
         let is_follow_on =
             receiver.is_some_and(|receiver| self.known_kind(receiver) == Kind::Error);
-        if is_follow_on || self.has_enough_errors() || self.misplaced.contains(&name.text) {
+        if is_follow_on || !self.reports_unknown(text) || self.misplaced.contains(&name.text) {
             return Expr::error(span);
         }
         let did_you_mean = |similar: &str| format!("did you mean `{similar}`?");

@@ -19,6 +19,7 @@ struct Branches {
 impl Checker {
     pub(super) fn block(&mut self, block: &ast::Block, want: Want) -> Expr {
         self.scoped(|this| {
+            this.record_scope(block.span);
             let mut statements: Vec<Expr> = Vec::new();
             let mut diverges = false;
             for (i, statement) in block.statements.iter().enumerate() {
@@ -40,7 +41,7 @@ impl Checker {
                             last.span,
                         )
                     }
-                    _ => this.statement(statement),
+                    _ => this.statement_in(block, statement),
                 });
                 diverges |= statements[i].ty == Type::NEVER;
             }
@@ -91,10 +92,11 @@ impl Checker {
         }
         if otherwise.is_none() && want != Want::Effect {
             // The missing `else` is the one mistake; its branches may hold values or not.
-            let count = self.diagnostics.len();
+            let errors = |this: &Self| this.diagnostics.len() + this.recovery.broken_statements;
+            let errors_before = errors(self);
             let checked = self.conditional(written, None, Want::Effect, span);
             let error = self.no_value(&checked);
-            return if self.diagnostics.len() == count {
+            return if errors(self) == errors_before {
                 self.refuse(error)
             } else {
                 Expr::error(span)
@@ -147,7 +149,8 @@ impl Checker {
         match (&written.kind, self.program.types.kind(subject)) {
             (ast::ExprKind::Discard, _) => Expr::new(ExprKind::Absent, subject, written.span),
             (ast::ExprKind::Range { .. }, _) => {
-                let (range, wanted) = (self.value(written), self.program.types.list(subject));
+                let range = self.value(written);
+                let wanted = self.program.types.list(subject);
                 let blank = Expr::new(ExprKind::Absent, subject, written.span);
                 Expr::new(
                     ExprKind::InRange(Box::new(blank), Box::new(self.coerce(range, wanted))),
@@ -162,6 +165,7 @@ impl Checker {
                 Expr::new(ExprKind::Parts(parts), subject, written.span)
             }
             (ast::ExprKind::Tuple(_), kind) if kind != Kind::Unknown => {
+                self.check_quietly([written]);
                 let message = format!("expected {}, found a tuple", self.program.types.a(subject));
                 let help = "an arm's tuple fits only a tuple; for a pos, write `match (p.r, p.c)`";
                 self.refuse(
@@ -171,7 +175,8 @@ impl Checker {
                 )
             }
             (ast::ExprKind::Name(name), _)
-                if self.context.scope.get(name).is_none()
+                if self.reports_unknown(name)
+                    && self.context.scope.get(name).is_none()
                     && self.constant(name, written.span).is_none() =>
             {
                 let mut error = self.unknown_name(name, written.span);
@@ -192,6 +197,7 @@ impl Checker {
         &mut self,
         written: &[ast::Clause],
         is_loop: bool,
+        span: Span,
         body: impl FnOnce(&mut Self) -> Expr,
     ) -> (Vec<Clause>, Expr) {
         let walked = self.context.walked.len();
@@ -199,6 +205,10 @@ impl Checker {
             let mut clauses = Vec::new();
             for clause in written {
                 clauses.push(this.clause(clause));
+                let (ast::Clause::For(_, value)
+                | ast::Clause::If(value)
+                | ast::Clause::Let(_, _, value)) = clause;
+                this.record_scope_after(value.span.end, span);
                 if is_loop && clauses.len() == 1 {
                     this.context.loops.push(false);
                 }
@@ -247,15 +257,16 @@ impl Checker {
     }
 
     /// Checks code that no jump may leave.
-    pub(super) fn sealed<T>(
+    pub(super) fn forbidding_jumps<T>(
         &mut self,
         what: &'static str,
         check: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let (barrier, loops) =
-            (self.context.barrier.replace(what), std::mem::take(&mut self.context.loops));
+        let barrier = self.context.barrier.replace(what);
+        let loops = std::mem::take(&mut self.context.loops);
         let checked = check(self);
-        (self.context.barrier, self.context.loops) = (barrier, loops);
+        self.context.barrier = barrier;
+        self.context.loops = loops;
         checked
     }
 
@@ -268,8 +279,11 @@ impl Checker {
         span: Span,
     ) -> Expr {
         let hint = self.item_hint(hint);
-        let (clauses, item) = self.sealed("a comprehension", |this| {
-            this.clauses(clauses, false, |this| this.hinted(item, hint))
+        let (clauses, item) = self.forbidding_jumps("a comprehension", |this| {
+            this.clauses(clauses, false, span, |this| {
+                this.record_scope(item.span);
+                this.hinted(item, hint)
+            })
         });
         let ty = self.program.types.list(item.ty);
         Expr::new(ExprKind::Comprehension { item: Box::new(item), clauses, bracketed }, ty, span)
@@ -293,6 +307,7 @@ impl Checker {
     pub(super) fn returning(&mut self, value: Option<&ast::Expr>, span: Span) -> Expr {
         let value = match (self.context.result.filter(|_| self.context.barrier.is_none()), value) {
             (None, _) => {
+                self.check_quietly(value);
                 self.misplaced_jump(
                     "return",
                     "outside a function",
@@ -302,6 +317,7 @@ impl Checker {
                 None
             }
             (Some(Type::NOTHING), Some(value)) => {
+                self.check_quietly([value]);
                 self.context.result = Some(Type::ERROR);
                 let error = Diagnostic::error("type::return", "this function has no result type");
                 Some(

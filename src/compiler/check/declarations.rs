@@ -7,32 +7,67 @@ use sim_source::Span;
 use sim_source::diagnostic::Diagnostic;
 use sim_syntax::ast::{self, StatementKind};
 
-use super::annotations::is_builtin_type;
+use super::annotations::BuiltinType;
 use super::tree::{Expr, Function, FunctionId, Pattern, Role};
 use super::types::{Kind, StructType, Type};
 use super::{Checker, Referent, Want, messages};
+
+/// A statement of the top level. For a broken function or struct, what is left of it.
+#[derive(Clone, Copy)]
+struct Item<'a> {
+    kind: &'a StatementKind,
+    is_broken: bool,
+}
+
+impl<'a> Item<'a> {
+    fn of(statement: &'a ast::Statement) -> Self {
+        match &statement.kind {
+            StatementKind::Broken(ast::Broken { repaired: Some(repaired), .. }) => {
+                Self { kind: &repaired.kind, is_broken: true }
+            }
+            kind => Self { kind, is_broken: false },
+        }
+    }
+
+    /// The name that it defines, if it is a function or a struct.
+    fn name(self) -> Option<&'a ast::Name> {
+        match self.kind {
+            StatementKind::Function(ast::Function { name, .. })
+            | StatementKind::Struct(ast::Struct { name, .. }) => Some(name),
+            _ => None,
+        }
+    }
+}
 
 impl Checker {
     pub(super) fn top_level(&mut self, block: &ast::Block) -> Vec<Expr> {
         let mut next_function = self.program.functions.len();
         self.declare_all(block);
+        self.record_scope(block.span);
         let mut statements = Vec::new();
         for (i, statement) in block.statements.iter().enumerate() {
-            match &statement.kind {
+            let item = Item::of(statement);
+            match item.kind {
                 StatementKind::Struct(_) => {}
                 StatementKind::Function(function) => {
-                    self.function_body(function, next_function);
+                    self.check_item(item, |this| this.function_body(function, next_function));
                     next_function += 1;
                 }
                 StatementKind::Expr(expr)
-                    if self.is_interactive && i + 1 == block.statements.len() =>
+                    if self.is_interactive
+                        && !item.is_broken
+                        && i + 1 == block.statements.len() =>
                 {
                     statements.push(self.value_or_effect(expr));
                 }
-                _ => statements.push(self.statement(statement)),
+                _ => statements.push(self.statement_in(block, statement)),
             }
         }
         statements
+    }
+
+    fn check_item(&mut self, item: Item, check: impl FnOnce(&mut Self)) {
+        if item.is_broken { self.quietly(check) } else { check(self) }
     }
 
     /// A REPL entry's last expression. One with branches is a value only if it can be one.
@@ -53,36 +88,46 @@ impl Checker {
     fn declare_all(&mut self, block: &ast::Block) {
         let mut defined: HashMap<&str, Span> = HashMap::new();
         let mut structs = Vec::new();
+        let mut functions = Vec::new();
         for statement in &block.statements {
-            let name = match &statement.kind {
+            if let StatementKind::Broken(broken) = &statement.kind {
+                self.recovery.note(broken);
+            }
+            let item = Item::of(statement);
+            let Some(name) = item.name() else { continue };
+            match item.kind {
                 StatementKind::Function(function) => {
-                    self.structs.remove(&function.name.text);
-                    &function.name
+                    self.structs.remove(&name.text);
+                    functions.push((item, function));
                 }
                 StatementKind::Struct(written) => {
-                    structs.push((self.declare_struct(&written.name), written));
-                    &written.name
+                    structs.push((item, self.program.types.structs.len(), written));
+                    self.check_item(item, |this| this.declare_struct(name));
                 }
-                _ => continue,
-            };
-            if let Some(first) = defined.insert(&name.text, name.span) {
+                _ => {}
+            }
+            if item.is_broken {
+                self.recovery.note_definition(name);
+            } else if let Some(first) = defined.insert(&name.text, name.span) {
                 self.report(messages::defined_twice(name, first));
             }
         }
-        structs.iter().for_each(|&(id, written)| self.struct_fields(id, written));
-        structs.iter().for_each(|&(id, written)| self.bound_struct(id, written));
-        for statement in &block.statements {
-            if let StatementKind::Function(function) = &statement.kind {
-                self.declare_function(function);
-            }
+        for &(item, id, written) in &structs {
+            self.check_item(item, |this| this.struct_fields(id, written));
+        }
+        for &(item, id, written) in &structs {
+            self.check_item(item, |this| this.bound_struct(id, written));
+        }
+        for (item, function) in functions {
+            self.check_item(item, |this| this.declare_function(function));
         }
     }
 
-    fn declare_struct(&mut self, name: &ast::Name) -> usize {
+    fn declare_struct(&mut self, name: &ast::Name) {
         let id = self.program.types.structs.len();
-        self.mention(name.span, Referent::Struct(id));
+        self.define(name.span, Referent::Struct(id));
         self.program.types.structs.push(StructType { name: name.text.clone(), fields: Vec::new() });
-        if is_builtin_type(&name.text) {
+        if BuiltinType::named(&name.text).is_some() {
             let error =
                 Diagnostic::error("name::twice", format!("`{}` is already a type", name.text));
             self.report(
@@ -92,12 +137,13 @@ impl Checker {
             self.functions.remove(&name.text);
             self.structs.insert(name.text.clone(), id);
         }
-        id
     }
 
     fn struct_fields(&mut self, id: usize, written: &ast::Struct) {
         let mut seen: HashMap<&str, Span> = HashMap::new();
-        for (name, annotation) in &written.fields {
+        let owner = self.program.types.compound(Kind::Struct(id));
+        for (index, (name, annotation)) in written.fields.iter().enumerate() {
+            self.define(name.span, Referent::Field(owner, index));
             if let Some(first) = seen.insert(&name.text, name.span) {
                 self.report(messages::defined_twice(name, first));
             }
@@ -107,7 +153,7 @@ impl Checker {
     }
 
     fn bound_struct(&mut self, id: usize, written: &ast::Struct) {
-        let is_shown = !self.has_enough_errors();
+        let is_shown = self.is_reporting();
         let types = &mut self.program.types;
         let ty = types.compound(Kind::Struct(id));
         let Some(excess) = types.excess(ty) else { return };
@@ -129,7 +175,7 @@ impl Checker {
             function.parameters.iter().map(|it| self.parameter_type(it)).collect();
         let result =
             function.result.as_ref().map_or(Type::NOTHING, |written| self.annotation(written));
-        self.mention(function.name.span, Referent::Function(self.program.functions.len()));
+        self.define(function.name.span, Referent::Function(self.program.functions.len()));
         self.functions.insert(function.name.text.clone(), self.program.functions.len());
         self.program.functions.push(Function {
             name: function.name.text.clone(),
@@ -175,7 +221,10 @@ impl Checker {
         let checked = &mut self.program.functions[id];
         // A `return` may have shown that the result's type is missing.
         checked.result = self.context.result.take().unwrap_or(result);
-        (checked.parameters, checked.body) = (parameters, Rc::new(body));
+        checked.parameters = parameters;
+        if !self.recovery.is_quiet {
+            checked.body = Rc::new(body);
+        }
     }
 
     /// `gives` is the type that the end of the body must have.
@@ -209,7 +258,11 @@ impl Checker {
                 .last()
                 .filter(|last| !this.in_library() && is_loop_or_lone_if(last))
             {
+                let broken_before = this.recovery.broken_statements;
                 let body = this.block(&function.body, Want::Effect);
+                if this.recovery.broken_statements > broken_before {
+                    return (parameters, body);
+                }
                 if body.ty != Type::NEVER {
                     return (
                         parameters,

@@ -1,31 +1,31 @@
 //! What code does besides giving a value, through any calls, and the rules that rest on that.
 
 use std::rc::Rc;
+use std::slice;
 
 use fixedbitset::FixedBitSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use sim_source::Span;
 use sim_source::diagnostic::Diagnostic;
 
 use super::Checker;
-use super::tree::{Expr, ExprKind, FunctionId, Program, Style, VariableId};
+use super::tree::{Expr, ExprKind, FunctionId, Pattern, Program, Style, VariableId};
 use super::types::Type;
 
 /// A set of the constants below.
 pub type Effects = u8;
 /// Changes a variable that is declared outside.
-pub const WRITES: Effects = 1;
+const WRITES: Effects = 1;
 /// Reads input, prints or exits.
-pub const TALKS: Effects = 2;
+const USES_IO: Effects = 2;
 pub const SHOWS: Effects = 4;
-pub const DRAWS: Effects = 8;
+const USES_RANDOM: Effects = 8;
 /// Has an `assert` or a `require`.
-pub const CHECKS: Effects = 16;
+const CHECKS: Effects = 16;
 /// Has a `break`, `continue` or `return`.
 const JUMPS: Effects = 32;
 
-/// What a call of a function may do. The sets hold places in [`Program::globals`].
+/// What a call of a function may do. The sets hold indexes into [`Program::globals`].
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub effects: Effects,
@@ -35,32 +35,37 @@ pub struct Summary {
 }
 
 impl Program {
-    /// The effects of one node, as seen from outside the code at `within`.
-    fn own_effects(&self, expr: &Expr, within: Span) -> Effects {
-        let is_outer = |id: VariableId| {
-            let declared = self.variables[id].span;
-            declared.source != within.source
-                || !(within.start..within.end).contains(&declared.start)
-        };
-        let writes = expr
-            .target()
-            .is_some_and(|it| it.places().iter().filter_map(|place| place.root()).any(is_outer));
-        (if writes { WRITES } else { 0 })
-            | match &expr.kind {
-                ExprKind::Print(_) | ExprKind::Read(_) | ExprKind::Exit => TALKS,
-                ExprKind::Show(_) => SHOWS,
-                ExprKind::Check { .. } => CHECKS,
-                ExprKind::Break | ExprKind::Continue | ExprKind::Return(_) => JUMPS,
-                ExprKind::Builtin(call, ..) if self.calls[*call].definition.draws() => DRAWS,
-                ExprKind::Call(id, _) => self.functions[*id].summary.effects,
-                _ => 0,
-            }
+    /// Calls `visit` with each node inside `code`, and its effects as seen from outside `code`.
+    fn walk_effects(&self, code: &Expr, visit: &mut dyn FnMut(&Expr, Effects)) {
+        // Variables are numbered as they are declared, and the walk meets a declaration before its
+        // uses. So those that `code` declares are the ones from this number on.
+        let mut first_inner = VariableId::MAX;
+        code.walk(&mut |expr| {
+            expr.for_each_declared(&mut |id| first_inner = first_inner.min(id));
+            let writes = expr.target().is_some_and(|target| {
+                target.places().iter().filter_map(|place| place.root()).any(|id| id < first_inner)
+            });
+            visit(expr, self.own_effects(expr) | if writes { WRITES } else { 0 });
+        });
+    }
+
+    /// The effects of one node, apart from a write to its own target.
+    fn own_effects(&self, expr: &Expr) -> Effects {
+        match &expr.kind {
+            ExprKind::Print(_) | ExprKind::Read(_) | ExprKind::Exit => USES_IO,
+            ExprKind::Show(_) => SHOWS,
+            ExprKind::Check { .. } => CHECKS,
+            ExprKind::Break | ExprKind::Continue | ExprKind::Return(_) => JUMPS,
+            ExprKind::Builtin(call, ..) if self.calls[*call].definition.is_random() => USES_RANDOM,
+            ExprKind::Call(id, _) => self.functions[*id].summary.effects,
+            _ => 0,
+        }
     }
 
     pub fn effects(&self, expr: &Expr) -> Effects {
-        let mut effects = 0;
-        expr.walk(&mut |inner| effects |= self.own_effects(inner, expr.span));
-        effects
+        let mut all = 0;
+        self.walk_effects(expr, &mut |_, effects| all |= effects);
+        all
     }
 
     pub fn writes_any(&self, expr: &Expr) -> bool {
@@ -83,7 +88,8 @@ impl Program {
 
     /// The changeable variables that code mentions: itself, and through the functions it calls.
     pub fn mentions(&self, expr: &Expr) -> (Vec<VariableId>, Vec<VariableId>) {
-        let (mut direct, mut indirect) = (Vec::new(), FixedBitSet::new());
+        let mut direct = Vec::new();
+        let mut indirect = FixedBitSet::new();
         expr.walk(&mut |inner| match &inner.kind {
             ExprKind::Variable(id) if self.variables[*id].is_changed => direct.push(*id),
             ExprKind::Call(id, _) => indirect.union_with(&self.functions[*id].summary.mentions),
@@ -94,10 +100,12 @@ impl Program {
         (direct, indirect.ones().map(|global| self.globals[global]).collect())
     }
 
-    /// Sums up the functions from `first` on, callees before their callers.
+    /// Summarises the functions from `first` on, callees before their callers.
     fn summarise(&mut self, first: FunctionId) {
         let mut graph = DiGraph::<(), ()>::new();
-        (first..self.functions.len()).for_each(|_| _ = graph.add_node(()));
+        for _ in first..self.functions.len() {
+            graph.add_node(());
+        }
         for (caller, function) in self.functions[first..].iter().enumerate() {
             function.body.walk(&mut |expr| {
                 if let ExprKind::Call(callee, _) = expr.kind
@@ -118,9 +126,9 @@ impl Program {
                 body.walk(&mut |expr| self.add_globals(expr, &mut summary));
             }
             let summary = Rc::new(summary);
-            group
-                .iter()
-                .for_each(|node| self.functions[first + node.index()].summary = summary.clone());
+            for node in &group {
+                self.functions[first + node.index()].summary = summary.clone();
+            }
         }
     }
 
@@ -128,7 +136,9 @@ impl Program {
         let global = |expr: &Expr| self.variables[expr.root()?].global;
         match &expr.kind {
             ExprKind::Variable(_) => {
-                global(expr).into_iter().for_each(|it| summary.mentions.grow_and_insert(it))
+                if let Some(index) = global(expr) {
+                    summary.mentions.grow_and_insert(index);
+                }
             }
             ExprKind::Call(id, _) => {
                 summary.mentions.union_with(&self.functions[*id].summary.mentions);
@@ -136,10 +146,9 @@ impl Program {
             }
             _ => {
                 let places = expr.target().map(Expr::places).unwrap_or_default();
-                places
-                    .into_iter()
-                    .filter_map(global)
-                    .for_each(|it| summary.writes.grow_and_insert(it));
+                for index in places.into_iter().filter_map(global) {
+                    summary.writes.grow_and_insert(index);
+                }
             }
         }
     }
@@ -149,8 +158,8 @@ impl Checker {
     pub(super) fn check_effects(&mut self, main: &Expr, first_function: FunctionId) {
         self.program.summarise(first_function);
         // Code with an error in it may have lost its effects.
-        let is_whole = self.diagnostics.is_empty();
-        main.walk(&mut |expr| self.check_call_order(expr));
+        let is_complete = !self.has_errors();
+        self.check_call_order(main);
         let bodies: Vec<_> =
             self.program.functions[first_function..].iter().map(|it| it.body.clone()).collect();
         for body in [main].into_iter().chain(bodies.iter().map(|body| &**body)) {
@@ -160,10 +169,11 @@ impl Checker {
                     let definition = self.program.calls[*call].definition;
                     let lambdas =
                         arguments.iter().filter(|it| matches!(it.kind, ExprKind::Lambda(..)));
-                    lambdas
-                        .for_each(|lambda| self.check_lambda(lambda, definition.lambda_may_draw()));
+                    for lambda in lambdas {
+                        self.check_lambda(lambda, definition.lambda_may_be_random());
+                    }
                 }
-                ExprKind::Block(statements) if is_whole => {
+                ExprKind::Block(statements) if is_complete => {
                     let gives_value = ![Type::NOTHING, Type::NEVER].contains(&expr.ty);
                     let is_body = !std::ptr::eq(expr, main) && std::ptr::eq(expr, body);
                     for (i, statement) in statements
@@ -179,12 +189,46 @@ impl Checker {
         }
     }
 
-    fn check_call_order(&mut self, call: &Expr) {
+    /// Refuses a call at the top level of a function that uses a variable with no value yet.
+    fn check_call_order(&mut self, main: &Expr) {
+        let ExprKind::Block(statements) = &main.kind else { return };
+        // The code of the top level in the order in which it runs, and the declarations between.
+        let mut steps: Vec<(&[Expr], Option<&Pattern>)> = Vec::new();
+        for statement in statements {
+            match &statement.kind {
+                ExprKind::Let(pattern, value) => {
+                    steps.push((slice::from_ref(value), Some(pattern)))
+                }
+                ExprKind::Read(items) => {
+                    for item in items {
+                        steps.push((&item.arguments, Some(&item.pattern)));
+                        steps.push((item.condition.as_slice(), None));
+                    }
+                }
+                _ => steps.push((slice::from_ref(statement), None)),
+            }
+        }
+        let mut unset = FixedBitSet::with_capacity(self.program.variables.len());
+        for pattern in steps.iter().filter_map(|step| step.1) {
+            pattern.for_each_variable(&mut |id| unset.insert(id));
+        }
+        for (code, declared) in steps {
+            for expr in code {
+                expr.walk(&mut |call| self.check_not_too_early(call, &unset));
+            }
+            if let Some(pattern) = declared {
+                pattern.for_each_variable(&mut |id| unset.remove(id));
+            }
+        }
+    }
+
+    fn check_not_too_early(&mut self, call: &Expr, unset: &FixedBitSet) {
         let ExprKind::Call(id, _) = call.kind else { return };
         let function = &self.program.functions[id];
         let Some(latest) = function.summary.mentions.maximum() else { return };
-        let variable = &self.program.variables[self.program.globals[latest]];
-        if variable.span.source == call.span.source && variable.ready_at > call.span.start {
+        let latest = self.program.globals[latest];
+        if unset.contains(latest) {
+            let variable = &self.program.variables[latest];
             let error = Diagnostic::error(
                 "name::too_early",
                 format!("`{}` uses `{}` before it has a value", function.name, variable.name),
@@ -196,16 +240,16 @@ impl Checker {
         }
     }
 
-    fn check_lambda(&mut self, lambda: &Expr, may_draw: bool) {
-        let forbidden = WRITES | TALKS | if may_draw { 0 } else { DRAWS };
+    fn check_lambda(&mut self, lambda: &Expr, may_use_random: bool) {
+        let forbidden = WRITES | USES_IO | if may_use_random { 0 } else { USES_RANDOM };
         let mut culprit = None;
-        lambda.walk(&mut |expr| {
-            let effects = self.program.own_effects(expr, lambda.span) & forbidden;
+        self.program.walk_effects(lambda, &mut |expr, effects| {
+            let effects = effects & forbidden;
             culprit = culprit.or((effects != 0).then_some((expr.span, effects)));
         });
         let Some((span, effects)) = culprit else { return };
         let (does, help) = match effects {
-            DRAWS => (
+            USES_RANDOM => (
                 "uses `random`",
                 "only the lambdas of `map` and `grid` may; a comprehension may too",
             ),

@@ -51,7 +51,7 @@ impl Checker {
             if self.program.types.head(expr.ty) == Type::ERROR
                 && self.program.types.excess(ty).is_none()
             {
-                self.program.types.spoil(ty);
+                self.program.types.poison(ty);
             }
             return expr;
         }
@@ -86,7 +86,7 @@ impl Checker {
         match self.program.types.kind(expr.ty) {
             Kind::Unknown => {
                 self.report(messages::type_needed(expr.span));
-                self.program.types.spoil(expr.ty);
+                self.program.types.poison(expr.ty);
                 Kind::Error
             }
             kind => kind,
@@ -102,6 +102,7 @@ impl Checker {
             A::Int(value) => constant(*value, Type::INT),
             A::Bool(value) => constant(i64::from(*value), Type::BOOL),
             A::Char(value) => constant(*value as i64, Type::CHAR),
+            A::Missing => Expr::error(span),
             A::Str(pieces) => self.string(pieces, span),
             A::Name(name) => self.name(name, span),
             A::Discard => self.refuse(
@@ -113,7 +114,8 @@ impl Checker {
             A::Tuple(parts) => self.tuple(parts, hint, span),
             A::List(items) => self.list(items, hint, span),
             A::Comprehension { item, clauses, bracketed } => self.comprehension(item, clauses, *bracketed, hint, span),
-            A::Lambda { .. } => self.refuse(
+            A::Lambda { .. } => self.refuse_whole(
+                expr,
                 Diagnostic::error("type::lambda", "a lambda can only be an argument of a built-in")
                     .label(span, "not a value")
                     .help("define a function with `fn`"),
@@ -122,14 +124,16 @@ impl Checker {
             A::Binary { operator, operator_span, left, right } => self.binary(*operator, *operator_span, left, right, span),
             A::And(left, right) | A::Or(left, right) => {
                 let make = if matches!(expr.kind, A::And(..)) { ExprKind::And } else { ExprKind::Or };
-                let (left, right) = (self.expect(left, Type::BOOL), self.expect(right, Type::BOOL));
+                let left = self.expect(left, Type::BOOL);
+                let right = self.expect(right, Type::BOOL);
                 Expr::new(make(Box::new(left), Box::new(right)), Type::BOOL, span)
             }
             A::Compare(first, links) => self.comparison(first, links, span),
             A::In { item, collection, negated } => self.membership(item, collection, *negated, span),
             A::Fallback(chain, otherwise) => self.fallback(chain, otherwise, want, span),
             A::Range { start: Some(_), end: Some(_), .. } => self.range(expr),
-            A::Range { .. } => self.refuse(
+            A::Range { .. } => self.refuse_whole(
+                expr,
                 Diagnostic::error("type::open_range", "this range needs both of its ends")
                     .label(span, "an end is missing")
                     .help("an end can be left out only directly inside an index, as in `xs[1..]`; in a `read`, only the upper end can"),
@@ -146,6 +150,12 @@ impl Checker {
         };
         checked.ty = self.bounded(checked.ty, span);
         checked
+    }
+
+    /// Refuses a lambda or a range for standing where it does.
+    fn refuse_whole(&mut self, expr: &ast::Expr, error: Diagnostic) -> Expr {
+        self.check_quietly([expr]);
+        self.refuse(error)
     }
 
     fn string(&mut self, pieces: &[ast::Piece], span: Span) -> Expr {

@@ -42,7 +42,7 @@ pub(super) fn type_needed(span: Span) -> Diagnostic {
 }
 
 pub(super) fn type_never_known(types: &Types, ty: Type, span: Span) -> Diagnostic {
-    let example = types.name(ty).replace('_', "int");
+    let example = types.name_with(ty, "int");
     Diagnostic::error("type::unknown", "nothing tells the full type of this value")
         .label(span, format!("this is {}", types.a(ty)))
         .help(format!("{ANNOTATE} `let xs: {example} = ...`"))
@@ -51,7 +51,8 @@ pub(super) fn type_never_known(types: &Types, ty: Type, span: Span) -> Diagnosti
 impl Checker {
     pub(super) fn mismatch(&self, expected: Type, found: &Expr) -> Diagnostic {
         let types = &self.program.types;
-        let (wanted, got) = (types.a(expected), types.a(found.ty));
+        let wanted = types.a(expected);
+        let got = types.a(found.ty);
         let inside = |part: Type, whole: Type| {
             types.kind(part) == Kind::Unknown && types.contains(whole, |ty| ty == types.head(part))
         };
@@ -70,8 +71,7 @@ impl Checker {
     /// How to get from what was found to what was expected.
     pub(super) fn conversion_help(&self, expected: Type, found: &Expr) -> Option<String> {
         let types = &self.program.types;
-        let is_alike =
-            |a, b| types.is_open(a) || types.is_open(b) || types.name(a) == types.name(b);
+        let is_alike = |a, b| types.is_open(a) || types.is_open(b) || types.are_equal(a, b);
         let help = match (types.kind(expected), types.kind(found.ty)) {
             (Kind::Bool, Kind::Int) => "an int is not a condition: compare it, as in `n != 0`",
             (Kind::Bool, Kind::Str | Kind::Of(..) | Kind::Dict(..)) => {

@@ -8,28 +8,37 @@ mod control;
 mod declarations;
 pub mod effects;
 mod expressions;
+mod index;
 mod instances;
 mod interactive;
+mod intrinsics;
+mod lambdas;
+mod members;
 mod messages;
 mod operators;
+mod overload_errors;
+mod overloads;
+mod recovery;
 mod scope;
 mod shapes;
 mod signatures;
 mod statements;
+#[cfg(test)]
+mod tests;
 pub mod tree;
 pub mod types;
 mod unread;
 mod uses;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use sim_source::Span;
 use sim_source::diagnostic::{Diagnostic, MAX_ERRORS};
 use sim_syntax::ast;
 
-pub use self::interactive::Referent;
+use self::index::Index;
+pub use self::index::{Reference, Referent};
+use self::recovery::Recovery;
 use self::scope::Scope;
-pub use self::shapes::shape_forms;
-pub use self::signatures::CLASSES;
 use self::signatures::TypeArguments;
 use self::tree::{Expr, ExprKind, FunctionId, Program, VariableId};
 use self::types::Type;
@@ -39,7 +48,7 @@ use self::types::Type;
 pub struct Checker {
     pub program: Program,
     /// In the REPL, names can be defined again and a last expression is a value to show.
-    pub is_interactive: bool,
+    is_interactive: bool,
     functions: HashMap<String, FunctionId>,
     structs: HashMap<String, usize>,
     instances: HashMap<(usize, Vec<Type>), usize>,
@@ -47,16 +56,17 @@ pub struct Checker {
     diagnostics: Vec<Diagnostic>,
     /// Types that were not yet fully known when their expression was checked.
     open_types: Vec<(Type, Span)>,
-    /// Types that were found within the limits, and up to how many decisions that holds.
+    /// Types that were found to be within the limits. An open one must be measured again once
+    /// [`types::Types::decisions`] passes this number.
     bounded_until: HashMap<Type, usize>,
     /// Functions and structs that were refused, so that their uses are not refused too.
-    misplaced: Vec<String>,
+    misplaced: HashSet<String>,
     /// Variables that were reported as unknown.
     unknown_names: Vec<String>,
-    /// Variables that this text declares somewhere, for telling "not here" from "nowhere".
+    /// The first variable that this text declares.
     first_variable: VariableId,
-    /// In the REPL, what the names in the text stand for.
-    mentions: Vec<(Span, Referent)>,
+    index: Index,
+    recovery: Recovery,
 }
 
 /// Where the checker is.
@@ -84,6 +94,8 @@ enum Want {
     Type(Type),
 }
 
+/// Code without errors. Only this gives out the typed tree of the top level, which lowering needs.
+#[non_exhaustive]
 pub struct Checked {
     /// The top-level statements, as a block.
     pub main: Expr,
@@ -91,9 +103,13 @@ pub struct Checked {
 }
 
 impl Checker {
-    /// After an error the checker is spoilt; the REPL goes back to a clone.
+    /// Checks all of a tree, whatever errors it has, and leaves its declarations and references in
+    /// the checker. After an error it can answer questions but not check more, so the REPL goes back
+    /// to a clone. Broken statements make it fail too, but their errors are the parser's to report.
     pub fn check(&mut self, block: &ast::Block) -> Result<Checked, Vec<Diagnostic>> {
-        let (first_function, first_call) = (self.program.functions.len(), self.program.calls.len());
+        let first_function = self.program.functions.len();
+        let first_call = self.program.calls.len();
+        self.index = Index::default();
         self.first_variable = self.program.variables.len();
         let statements = self.top_level(block);
         let ty = statements
@@ -101,12 +117,13 @@ impl Checker {
             .map(|last| last.ty)
             .filter(|&ty| self.is_interactive && ty != Type::NEVER);
         let main = Expr::new(ExprKind::Block(statements), ty.unwrap_or(Type::NOTHING), block.span);
+        self.index.finish();
         self.close_open_types();
         self.check_effects(&main, first_function);
-        if self.diagnostics.is_empty() {
+        if !self.has_errors() {
             self.instantiate_calls(first_call);
         }
-        if self.diagnostics.is_empty() {
+        if !self.has_errors() {
             uses::record(&mut self.program, &main);
             for id in first_function..self.program.functions.len() {
                 let body = self.program.functions[id].body.clone();
@@ -130,13 +147,20 @@ impl Checker {
         self.program.globals.iter().copied().filter(is_visible).collect()
     }
 
-    /// Whether no more errors will be shown, so that costly advice can be skipped.
-    fn has_enough_errors(&self) -> bool {
-        self.diagnostics.len() >= MAX_ERRORS
+    fn has_errors(&self) -> bool {
+        !self.diagnostics.is_empty() || self.recovery.broken_statements > 0
+    }
+
+    /// Whether an error here would be shown. If not, costly advice can be skipped.
+    fn is_reporting(&self) -> bool {
+        !self.recovery.is_quiet && self.diagnostics.len() < MAX_ERRORS
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        if !self.has_enough_errors() && !self.diagnostics.contains(&diagnostic) {
+        if self.is_reporting()
+            && !self.recovery.may_follow_on(&diagnostic)
+            && !self.diagnostics.contains(&diagnostic)
+        {
             self.diagnostics.push(diagnostic);
         }
     }
@@ -160,28 +184,33 @@ impl Checker {
             return ty;
         }
         if let Some(excess) = self.program.types.excess(ty) {
-            // A type that grew out of a refused one is no news.
-            if self.diagnostics.is_empty() || !self.program.types.has_error(ty) {
+            // A type that grew out of a refused one is not reported again.
+            if !self.has_errors() || !self.program.types.has_error(ty) {
                 self.report(messages::type_too_large(excess, span));
             }
             return Type::ERROR;
         }
+        if self.recovery.is_quiet {
+            return ty;
+        }
         let is_open = self.program.types.is_open(ty);
-        self.open_types.extend(is_open.then_some((ty, span)));
+        if is_open {
+            self.open_types.push((ty, span));
+        }
         self.bounded_until.insert(head, if is_open { now } else { usize::MAX });
         ty
     }
 
     fn close_open_types(&mut self) {
         // Another error may well be why a type was never found.
-        let had_errors = !self.diagnostics.is_empty();
+        let had_errors = self.has_errors();
         for (ty, span) in std::mem::take(&mut self.open_types) {
             if let Some(excess) = self.program.types.excess(ty) {
                 return self.report(messages::type_too_large(excess, span));
             }
             if !had_errors && self.program.types.is_open(ty) {
                 self.report(messages::type_never_known(&self.program.types, ty, span));
-                self.program.types.spoil(ty);
+                self.program.types.poison(ty);
             }
         }
     }

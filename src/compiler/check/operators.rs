@@ -63,12 +63,13 @@ impl Checker {
         right: &ast::Expr,
         span: Span,
     ) -> Expr {
-        let (left, right) = (self.value(left), self.value(right));
+        let left = self.value(left);
+        let right = self.value(right);
         match self.meaning(operator, at, &left, &right) {
             None => Expr::error(span),
             Some(Meaning::Arithmetic(ty)) => {
-                let (left, right) =
-                    (Box::new(self.as_offset(left)), Box::new(self.as_offset(right)));
+                let left = Box::new(self.as_offset(left));
+                let right = Box::new(self.as_offset(right));
                 Expr::new(ExprKind::Arithmetic(operator, left, right), ty, span)
             }
             Some(Meaning::Verb(verb)) => self.operator_call(verb, vec![left, right], span),
@@ -135,7 +136,8 @@ impl Checker {
                 .conversion_help(left.ty, right)
                 .or_else(|| self.conversion_help(right.ty, left)),
         };
-        let (a, b) = (self.program.types.a(left.ty), self.program.types.a(right.ty));
+        let a = self.program.types.a(left.ty);
+        let b = self.program.types.a(right.ty);
         let error = Diagnostic::error(
             "type::operator",
             format!("`{}` cannot combine {a} and {b}", operator.symbol()),
@@ -176,7 +178,8 @@ impl Checker {
         for (comparison, operand) in links {
             let operand = self.hinted(operand, Some(first.ty));
             if !self.program.types.unify(first.ty, operand.ty) {
-                let (a, b) = (self.program.types.a(first.ty), self.program.types.a(operand.ty));
+                let a = self.program.types.a(first.ty);
+                let b = self.program.types.a(operand.ty);
                 let literal_first = matches!(first.kind, ExprKind::Str(_) | ExprKind::Constant(_));
                 let (kept, changed) =
                     if literal_first { (&operand, &first) } else { (&first, &operand) };
@@ -219,7 +222,8 @@ impl Checker {
         negated: bool,
         span: Span,
     ) -> Expr {
-        let (item, collection) = (self.value(item), self.value(collection));
+        let item = self.value(item);
+        let collection = self.value(collection);
         let wanted = match self.known_kind(&collection) {
             Kind::Error => return Expr::new(ExprKind::Absent, Type::BOOL, span),
             Kind::Of(Container::Grid, _) => Type::POS,

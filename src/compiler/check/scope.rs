@@ -11,8 +11,12 @@ use super::types::{Container, Kind, Type};
 use super::{Checker, Referent, messages};
 use crate::library;
 
-pub const DIR_LISTS: [(&str, &[i64]); 3] =
+const DIR_LISTS: [(&str, &[i64]); 3] =
     [("dirs4", &[0, 2, 4, 6]), ("dirs8", &[0, 1, 2, 3, 4, 5, 6, 7]), ("diagonals", &[1, 3, 5, 7])];
+
+pub(super) fn constant_names<'a>() -> impl Iterator<Item = &'a str> {
+    DIR_NAMES.into_iter().chain(DIR_LISTS.map(|list| list.0))
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Scope {
@@ -20,6 +24,8 @@ pub(super) struct Scope {
     /// For each declaration in an open block, what the name meant before.
     hidden: Vec<(String, Option<VariableId>)>,
     depth: usize,
+    /// The variable that was declared last, among those in scope.
+    pub latest: Option<VariableId>,
 }
 
 impl Scope {
@@ -42,10 +48,12 @@ impl Scope {
 impl Checker {
     pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.context.scope.hidden.len();
+        let latest = self.context.scope.latest;
         self.context.scope.depth += 1;
         let result = check(self);
         let scope = &mut self.context.scope;
         scope.depth -= 1;
+        scope.latest = latest;
         for (name, before) in scope.hidden.drain(outer..).rev() {
             match before {
                 Some(id) => scope.names.insert(name, id),
@@ -57,7 +65,10 @@ impl Checker {
 
     pub(super) fn declare(&mut self, name: &ast::Name, ty: Type, role: Role) -> VariableId {
         let id = self.program.variables.len();
-        self.mention(name.span, Referent::Variable(id));
+        self.define(name.span, Referent::Variable(id));
+        if self.recovery.is_quiet {
+            self.recovery.quiet_variables.grow_and_insert(id);
+        }
         let before = self.context.scope.names.insert(name.text.clone(), id);
         let is_global = self.context.scope.is_top_level();
         if is_global {
@@ -85,6 +96,7 @@ impl Checker {
             is_changed: false,
             captured_at: None,
             ready_at: 0,
+            previous: self.context.scope.latest.replace(id),
             uses: Uses::default(),
         });
         id
@@ -138,9 +150,9 @@ impl Checker {
     /// The types of the `count` parts that a value is taken apart into.
     pub(super) fn take_apart(&mut self, ty: Type, count: usize, span: Span) -> Vec<Type> {
         let types = &self.program.types;
-        let (what, parts) = (types.a(ty), types.parts(ty));
+        let what = types.a(ty);
         let label = format!("this takes {count}");
-        let error = match (types.kind(ty), parts) {
+        let error = match (types.kind(ty), types.parts(ty)) {
             (Kind::Error, _) => return vec![Type::ERROR; count],
             (Kind::Of(Container::List, item), _) => return vec![item; count],
             (Kind::Unknown, _) => messages::type_needed(span),
@@ -166,16 +178,20 @@ impl Checker {
     /// A variable or a built-in constant.
     pub(super) fn name(&mut self, name: &str, span: Span) -> Expr {
         if let Some(id) = self.context.scope.get(name) {
-            self.mention(span, Referent::Variable(id));
+            self.refer(span, Referent::Variable(id));
             let variable = &mut self.program.variables[id];
-            if variable.global.is_some() && self.context.result.is_some() {
+            if variable.global.is_some() && self.context.result.is_some() && !self.recovery.is_quiet
+            {
                 variable.captured_at.get_or_insert(span);
             }
             return Expr::new(ExprKind::Variable(id), variable.ty, span);
         }
+        if let Some(name) = constant_names().find(|&constant| constant == name) {
+            self.refer(span, Referent::Builtin { name, definition: None });
+        }
         self.constant(name, span).unwrap_or_else(|| {
-            // Later mentions of the name are no news.
-            if self.has_enough_errors() || self.unknown_names.iter().any(|known| known == name) {
+            // An unknown name is reported only once.
+            if !self.reports_unknown(name) || self.unknown_names.iter().any(|known| known == name) {
                 return Expr::error(span);
             }
             self.unknown_names.push(name.to_owned());
@@ -197,12 +213,14 @@ impl Checker {
     pub(super) fn unknown_name(&self, name: &str, span: Span) -> Diagnostic {
         let error = Diagnostic::error("name::unknown", format!("there is no variable `{name}`"))
             .label(span, "not declared");
-        if self.has_enough_errors() {
+        if !self.is_reporting() {
             return error;
         }
         let is_builtin = !name.starts_with('_') && library::function_names().contains(&name);
-        let elsewhere =
-            self.program.variables[self.first_variable..].iter().rfind(|it| it.name == name);
+        let elsewhere = (self.first_variable..self.program.variables.len())
+            .filter(|&id| !self.recovery.quiet_variables.contains(id))
+            .map(|id| &self.program.variables[id])
+            .rfind(|it| it.name == name);
         if let Some(variable) = elsewhere {
             let help = "a variable lasts to the end of its block: declare it before the block to use it afterwards";
             error.label(variable.span, "this one has ended").help(help)
@@ -226,7 +244,7 @@ impl Checker {
     pub(super) fn similar_variable(&self, name: &str) -> Option<&str> {
         let mut names: Vec<&str> = self.context.scope.names.keys().map(String::as_str).collect();
         names.sort_unstable();
-        suggest(name, names.into_iter().chain(DIR_NAMES).chain(DIR_LISTS.map(|list| list.0)))
+        suggest(name, names.into_iter().chain(constant_names()))
     }
 }
 

@@ -5,32 +5,11 @@ use sim_source::Span;
 use sim_source::diagnostic::{Diagnostic, suggest};
 use sim_syntax::{ast, habits};
 
-use super::Checker;
 use super::expressions::bare;
 use super::tree::{Expr, ExprKind, ReadItem, Role};
 use super::types::{Container, Kind, Type};
-
-/// Each word of a shape, with the ways to write it.
-const WORDS: [(&str, &str); 14] = [
-    ("int", "`int`, or the allowed values, as in `1..=9`"),
-    ("index1", "`index1(n)`"),
-    ("choice", "`choice(xs)`"),
-    ("choice1", "`choice1(xs)`"),
-    ("digit", "`digit` or `digit(0..=1)`"),
-    ("char", "`char`, `char(\"#.\")` or `char('a'..='z')`"),
-    ("word", "`word` or `word([\"L\", \"D\"])`"),
-    ("line", "`line`"),
-    ("pos", "`pos`, `pos(g)` or `pos(h, w)`"),
-    ("pos1", "`pos1`, `pos1(g)` or `pos1(h, w)`"),
-    ("list", "`list(n)`, `list(n, shape)`, or with `..` for n"),
-    ("ring", "`ring(n)` or `ring(n, shape)`"),
-    ("grid", "`grid(h, w)`, `grid(h, w, shape)`, `grid(..)` or `grid(.., shape)`"),
-    ("picture", "`picture`"),
-];
-
-pub fn shape_forms(word: &str) -> Option<&'static str> {
-    WORDS.iter().find(|known| known.0 == word).map(|known| known.1)
-}
+use super::{Checker, Referent};
+use crate::library::shapes::ShapeWord;
 
 /// The values that a shape needs before it is read.
 #[derive(Default)]
@@ -97,7 +76,8 @@ impl Checker {
         for (i, item) in written.iter().enumerate() {
             let mut arguments = Arguments::default();
             let (shape, ty) = self.optional_shape(item.shape.as_ref(), item.span, &mut arguments);
-            let (name, ty) = (spelling(&item.pattern), self.bounded(ty, shape.span));
+            let name = spelling(&item.pattern);
+            let ty = self.bounded(ty, shape.span);
             let bare_before = written[..i]
                 .last()
                 .filter(|before| before.shape.is_none() && before.condition.is_none());
@@ -119,8 +99,9 @@ impl Checker {
                     )),
                 );
             }
-            let pattern =
-                self.bind(&item.pattern, ty, Role::Declared, shape.span.end.min(item.span.end));
+            let shape_end = shape.span.end.min(item.span.end);
+            let pattern = self.bind(&item.pattern, ty, Role::Declared, shape_end);
+            self.record_scope_after(shape_end, written[written.len() - 1].span);
             let condition =
                 item.condition.as_ref().map(|condition| self.expect(condition, Type::BOOL));
             items.push(ReadItem {
@@ -150,17 +131,20 @@ impl Checker {
     }
 
     fn shape(&mut self, written: &ast::Expr, arguments: &mut Arguments) -> (Shape, Type) {
-        let is_word = |name: &str| WORDS.iter().any(|word| word.0 == name);
         let span = written.span;
         let (kind, ty) = match &bare(written).kind {
-            ast::ExprKind::Name(name) if is_word(name) => {
-                self.word_shape(name, None, span, arguments)
+            ast::ExprKind::Name(name) if let Some(word) = ShapeWord::named(name) => {
+                self.word_shape(word, None, span, arguments)
             }
-            ast::ExprKind::Call(name, inner) if is_word(&name.text) => {
-                self.word_shape(&name.text, Some(inner), span, arguments)
+            ast::ExprKind::Call(name, inner) if let Some(word) = ShapeWord::named(&name.text) => {
+                self.word_shape(word, Some(inner), span, arguments)
+            }
+            ast::ExprKind::Call(name, _) if self.recovery.is_broken_definition(&name.text) => {
+                self.check_quietly([written]);
+                (ShapeKind::Line, Type::ERROR)
             }
             ast::ExprKind::Call(name, inner) if let Some(&id) = self.structs.get(&name.text) => {
-                self.mention(name.span, super::Referent::Struct(id));
+                self.refer(name.span, Referent::Struct(id));
                 self.struct_shape(id, inner, span, arguments)
             }
             ast::ExprKind::Tuple(parts) => {
@@ -173,6 +157,9 @@ impl Checker {
                 if self.context.scope.get(name).is_none()
                     && self.constant(name, span).is_none() =>
             {
+                if !self.reports_unknown(name) {
+                    return (Shape { kind: ShapeKind::Line, span }, Type::ERROR);
+                }
                 let help = match name.as_str() {
                     "str" | "string" | "String" => {
                         Some("text is read as a `word` or a `line`".to_owned())
@@ -186,12 +173,12 @@ impl Checker {
                     }
                     _ => habits::for_type(name).map(str::to_owned),
                 };
-                let similar = suggest(name, WORDS.map(|word| word.0))
+                let similar = suggest(name, ShapeWord::names())
                     .or(self.similar_variable(name))
                     .map(|it| format!("did you mean `{it}`?"));
-                let help = help.or(similar).unwrap_or_else(|| {
-                    format!("the shapes are {}", WORDS.map(|word| word.0).join(", "))
-                });
+                let help = help
+                    .or(similar)
+                    .unwrap_or_else(|| format!("the shapes are {}", ShapeWord::names().join(", ")));
                 self.bad_shape(format!("there is no shape `{name}`"), help, span)
             }
             _ => (ShapeKind::Int(self.allowed(written, Type::INT, arguments)), Type::INT),
@@ -208,35 +195,35 @@ impl Checker {
 
     fn word_shape(
         &mut self,
-        word: &str,
+        word: ShapeWord,
         inner: Option<&[ast::Expr]>,
         span: Span,
         arguments: &mut Arguments,
     ) -> (ShapeKind, Type) {
-        let base = i64::from(word.ends_with('1'));
+        let base = i64::from(matches!(word, ShapeWord::Choice1 | ShapeWord::Pos1));
         match (word, inner) {
-            ("int", None) => (ShapeKind::Int(Allowed::Any), Type::INT),
-            ("digit", None) => (ShapeKind::Digit(Allowed::Any), Type::INT),
-            ("digit", Some([allowed])) => {
+            (ShapeWord::Int, None) => (ShapeKind::Int(Allowed::Any), Type::INT),
+            (ShapeWord::Digit, None) => (ShapeKind::Digit(Allowed::Any), Type::INT),
+            (ShapeWord::Digit, Some([allowed])) => {
                 (ShapeKind::Digit(self.allowed(allowed, Type::INT, arguments)), Type::INT)
             }
-            ("char", None) => (ShapeKind::Char(Allowed::Any), Type::CHAR),
-            ("char", Some([allowed])) => {
+            (ShapeWord::Char, None) => (ShapeKind::Char(Allowed::Any), Type::CHAR),
+            (ShapeWord::Char, Some([allowed])) => {
                 (ShapeKind::Char(self.allowed(allowed, Type::CHAR, arguments)), Type::CHAR)
             }
-            ("word", None) => (ShapeKind::Word(None), Type::STR),
-            ("word", Some([words])) => {
+            (ShapeWord::Word, None) => (ShapeKind::Word(None), Type::STR),
+            (ShapeWord::Word, Some([words])) => {
                 let ty = self.program.types.list(Type::STR);
                 (ShapeKind::Word(Some(arguments.add(self.expect(words, ty)))), Type::STR)
             }
-            ("line", None) => (ShapeKind::Line, Type::STR),
-            ("picture", None) => {
+            (ShapeWord::Line, None) => (ShapeKind::Line, Type::STR),
+            (ShapeWord::Picture, None) => {
                 (ShapeKind::Picture, self.program.types.of(Container::Grid, Type::CHAR))
             }
-            ("index1", Some([count])) => {
+            (ShapeWord::Index1, Some([count])) => {
                 (ShapeKind::Index1(self.int_argument(count, arguments)), Type::INT)
             }
-            ("choice" | "choice1", Some([items])) => {
+            (ShapeWord::Choice | ShapeWord::Choice1, Some([items])) => {
                 let items = self.value(items);
                 if let ExprKind::Range { start: Some(start), .. } = &items.kind
                     && start.ty == Type::INT
@@ -250,8 +237,10 @@ impl Checker {
                 let item = self.program.types.item(list.ty).unwrap_or(Type::ERROR);
                 (ShapeKind::Choice { list: arguments.add(list), base }, item)
             }
-            ("pos" | "pos1", None) => (ShapeKind::Pos { base, size: None }, Type::POS),
-            ("pos" | "pos1", Some([grid])) => {
+            (ShapeWord::Pos | ShapeWord::Pos1, None) => {
+                (ShapeKind::Pos { base, size: None }, Type::POS)
+            }
+            (ShapeWord::Pos | ShapeWord::Pos1, Some([grid])) => {
                 let cell = self.program.types.unknown();
                 let ty = self.program.types.of(Container::Grid, cell);
                 let grid = self.expect(grid, ty);
@@ -259,19 +248,19 @@ impl Checker {
                 arguments.slots += 1;
                 (ShapeKind::Pos { base, size: Some((height, height + 1)) }, Type::POS)
             }
-            ("pos" | "pos1", Some([height, width])) => {
+            (ShapeWord::Pos | ShapeWord::Pos1, Some([height, width])) => {
                 let size = Some((
                     self.int_argument(height, arguments),
                     self.int_argument(width, arguments),
                 ));
                 (ShapeKind::Pos { base, size }, Type::POS)
             }
-            ("list", Some([count, item @ ..])) if item.len() <= 1 => {
+            (ShapeWord::List, Some([count, item @ ..])) if item.len() <= 1 => {
                 let count = (!is_open(count)).then(|| self.int_argument(count, arguments));
                 let (item, ty) = self.item_shape(Container::List, item, span, arguments);
                 (ShapeKind::List { count, item }, ty)
             }
-            ("ring", Some([count, item @ ..])) if item.len() <= 1 && !is_open(count) => {
+            (ShapeWord::Ring, Some([count, item @ ..])) if item.len() <= 1 && !is_open(count) => {
                 let written =
                     if let ast::ExprKind::Int(length) = count.kind { Some(length) } else { None };
                 arguments.ring_lengths.push(written);
@@ -279,11 +268,13 @@ impl Checker {
                 let (item, ty) = self.item_shape(Container::Ring, item, span, arguments);
                 (ShapeKind::Ring { count, item }, ty)
             }
-            ("grid", Some([open, cell @ ..])) if is_open(open) && cell.len() <= 1 => {
+            (ShapeWord::Grid, Some([open, cell @ ..])) if is_open(open) && cell.len() <= 1 => {
                 let (cell, ty) = self.item_shape(Container::Grid, cell, span, arguments);
                 (ShapeKind::Grid { size: None, cell }, ty)
             }
-            ("grid", Some([height, width, cell @ ..])) if !is_open(height) && cell.len() <= 1 => {
+            (ShapeWord::Grid, Some([height, width, cell @ ..]))
+                if !is_open(height) && cell.len() <= 1 =>
+            {
                 let size = Some((
                     self.int_argument(height, arguments),
                     self.int_argument(width, arguments),
@@ -292,10 +283,10 @@ impl Checker {
                 (ShapeKind::Grid { size, cell }, ty)
             }
             _ => {
-                let forms = shape_forms(word).unwrap_or_default();
+                self.check_quietly(inner.unwrap_or_default());
                 self.bad_shape(
-                    format!("the shape `{word}` is not written like this"),
-                    format!("write {forms}"),
+                    format!("the shape `{}` is not written like this", word.name()),
+                    format!("write {}", word.forms()),
                     span,
                 )
             }
@@ -344,6 +335,7 @@ impl Checker {
                 definition.name,
                 sim_source::diagnostic::counted(definition.fields.len(), "field")
             );
+            self.check_quietly(written);
             return self.bad_shape(message, "give each field a shape".to_owned(), span);
         }
         let shapes = written.iter().zip(definition.fields).map(|(written, (_, field))| {

@@ -1,22 +1,10 @@
 //! The types in the library's signatures, which have parameters and stand for several kinds.
 
-use sim_syntax::ast::{TypeName, TypeNameKind};
+use sim_syntax::ast::{Parameter, TypeName, TypeNameKind};
 
-use super::annotations::simple_type;
+use super::annotations::BuiltinType;
 use super::types::{Container, Kind, Type, Types};
-
-/// Names that stand for several types, each with how messages and the manual put it.
-pub const CLASSES: [(&str, &str); 9] = [
-    ("sequence", "a list or ring"),
-    ("items", "a list, ring, set or str"),
-    ("values", "a list, ring, set, str, grid or die"),
-    ("keyed", "a list, ring, str, grid or dict"),
-    ("text", "a str or a char"),
-    ("offset", "a pos or a dir"),
-    ("offsets", "a list of dirs or of offsets"),
-    ("starts", "a pos or a list of them"),
-    ("step", "a lambda, `to => bool` or `(from, to) => bool`"),
-];
+use crate::library::classes::Class;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
@@ -30,21 +18,58 @@ pub(super) enum Fit {
 #[derive(Clone, Debug, Default)]
 pub(super) struct TypeArguments(Vec<(u8, Type)>);
 
-pub(super) fn head_name(written: &TypeName) -> &str {
+/// What a name in a signature's type stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Head {
+    /// One letter, such as `T`.
+    Parameter(u8),
+    Class(Class),
+    Builtin(BuiltinType),
+}
+
+/// The outermost name of a type, past any `&`. None for a tuple or a lambda.
+pub(super) fn head(written: &TypeName) -> Option<Head> {
     match &written.kind {
-        TypeNameKind::Named(name, _) => &name.text,
-        TypeNameKind::Place(inner) => head_name(inner),
-        TypeNameKind::Tuple(_) | TypeNameKind::Lambda(..) => "",
+        TypeNameKind::Named(name, _) => match name.text.as_bytes() {
+            &[letter] => Some(Head::Parameter(letter)),
+            _ => BuiltinType::named(&name.text)
+                .map(Head::Builtin)
+                .or_else(|| Class::named(&name.text).map(Head::Class)),
+        },
+        TypeNameKind::Place(inner) => head(inner),
+        TypeNameKind::Tuple(_) | TypeNameKind::Lambda(..) => None,
     }
+}
+
+pub(super) fn is_class(written: &TypeName, class: Class) -> bool {
+    head(written) == Some(Head::Class(class))
 }
 
 /// Whether it is a collection of collections of any kind.
 pub(super) fn holds_items(written: &TypeName) -> bool {
-    matches!(&written.kind, TypeNameKind::Named(_, inner) if inner.iter().any(|it| head_name(it) == "items"))
+    matches!(&written.kind, TypeNameKind::Named(_, inner) if inner.iter().any(|it| is_class(it, Class::Items)))
 }
 
 pub(super) fn takes_lambda(written: &TypeName) -> bool {
-    matches!(written.kind, TypeNameKind::Lambda(..)) || head_name(written) == "step"
+    matches!(written.kind, TypeNameKind::Lambda(..)) || is_class(written, Class::Step)
+}
+
+/// The `T` of `many[T]`.
+pub(super) fn repeated_item(written: &TypeName) -> Option<&TypeName> {
+    match &written.kind {
+        TypeNameKind::Named(_, inner) if is_class(written, Class::Many) => inner.first(),
+        _ => None,
+    }
+}
+
+pub(super) fn annotation(parameter: &Parameter) -> &TypeName {
+    parameter.annotation.as_ref().expect("the library's parameters have types")
+}
+
+/// The item type, if a participle for lists and rings is given a set or a str.
+pub(super) fn listed_item(types: &Types, written: &TypeName, actual: Type) -> Option<Type> {
+    let is_listed = matches!(types.kind(actual), Kind::Str | Kind::Of(Container::Set, _));
+    types.item(actual).filter(|_| is_listed && is_class(written, Class::Sequence))
 }
 
 impl TypeArguments {
@@ -58,14 +83,17 @@ impl TypeArguments {
                 let parts = all(types, parts);
                 types.tuple(parts)
             }
-            TypeNameKind::Named(name, arguments) => {
-                match (name.text.as_bytes(), &all(types, arguments)[..]) {
-                    (&[letter], []) => self.parameter(types, letter),
-                    (b"dict", &[key, value]) => types.compound(Kind::Dict(key, value)),
-                    (_, &[item]) if let Some(container) = Container::named(&name.text) => {
+            TypeNameKind::Named(_, arguments) => {
+                match (head(written), &all(types, arguments)[..]) {
+                    (Some(Head::Parameter(letter)), []) => self.parameter(types, letter),
+                    (Some(Head::Builtin(BuiltinType::Dict)), &[key, value]) => {
+                        types.compound(Kind::Dict(key, value))
+                    }
+                    (Some(Head::Builtin(BuiltinType::Of(container))), &[item]) => {
                         types.of(container, item)
                     }
-                    _ => simple_type(&name.text).unwrap_or_else(|| types.unknown()),
+                    (Some(Head::Builtin(BuiltinType::Simple(ty))), _) => ty,
+                    _ => types.unknown(),
                 }
             }
             TypeNameKind::Place(inner) => self.instantiate(types, inner),
@@ -84,7 +112,7 @@ impl TypeArguments {
     /// Whether a type fits what is written. The caller undoes the unifications if not.
     pub fn fit(&mut self, types: &mut Types, written: &TypeName, actual: Type) -> Fit {
         use Container::{Die, Grid, List, Ring};
-        let (name, arguments) = match (&written.kind, types.kind(actual)) {
+        let arguments = match (&written.kind, types.kind(actual)) {
             (_, Kind::Error) => return Fit::Yes,
             (TypeNameKind::Place(inner), _) => return self.fit(types, inner, actual),
             (TypeNameKind::Lambda(parameters, result), Kind::Lambda(actual))
@@ -93,31 +121,38 @@ impl TypeArguments {
                 return self.fit_all(types, parameters.iter().chain([&**result]), &actual);
             }
             (TypeNameKind::Lambda(..), _) => return Fit::No,
-            (TypeNameKind::Named(name, arguments), _) => (name.text.as_str(), arguments),
+            (TypeNameKind::Named(_, arguments), _) => arguments,
             (TypeNameKind::Tuple(_), _) => return self.fit_exactly(types, written, actual),
         };
-        let is_class = name == "stored" || CLASSES.iter().any(|class| class.0 == name);
-        let inner = match (name, types.kind(actual)) {
-            ("list" | "many", Kind::Of(List, item)) => vec![item],
-            _ if !is_class => return self.fit_exactly(types, written, actual),
+        let class = match (head(written), types.kind(actual)) {
+            (
+                Some(Head::Builtin(BuiltinType::Of(List)) | Head::Class(Class::Many)),
+                Kind::Of(List, item),
+            ) => return self.fit_all(types, arguments, &[item]),
+            (Some(Head::Class(class)), _) if class != Class::Many => class,
+            _ => return self.fit_exactly(types, written, actual),
+        };
+        let inner = match (class, types.kind(actual)) {
             (_, Kind::Unknown) => return Fit::Undecided,
-            ("sequence", Kind::Of(List | Ring, item)) | ("values", Kind::Of(_, item)) => vec![item],
-            ("items", Kind::Of(container, item)) if container != Grid && container != Die => {
+            (Class::Sequence, Kind::Of(List | Ring, item)) | (Class::Values, Kind::Of(_, item)) => {
                 vec![item]
             }
-            ("stored", Kind::Of(container, item)) if container != Die => vec![item],
-            ("items" | "values" | "stored", Kind::Str) => vec![Type::CHAR],
-            ("stored", Kind::Dict(key, value)) => vec![types.tuple([key, value])],
-            ("keyed", Kind::Of(List | Ring, item)) => vec![Type::INT, item],
-            ("keyed", Kind::Str) => vec![Type::INT, Type::CHAR],
-            ("keyed", Kind::Of(Grid, cell)) => vec![Type::POS, cell],
-            ("keyed", Kind::Dict(key, value)) => vec![key, value],
-            ("text", Kind::Str | Kind::Char)
-            | ("offset", Kind::Pos | Kind::Dir)
-            | ("starts", Kind::Pos)
-            | ("step", Kind::Lambda(_)) => vec![],
-            ("starts", Kind::Of(List, item)) if types.unify(item, Type::POS) => vec![],
-            ("offsets", Kind::Of(List, item)) => match types.kind(item) {
+            (Class::Items, Kind::Of(container, item)) if container != Grid && container != Die => {
+                vec![item]
+            }
+            (Class::Stored, Kind::Of(container, item)) if container != Die => vec![item],
+            (Class::Items | Class::Values | Class::Stored, Kind::Str) => vec![Type::CHAR],
+            (Class::Stored, Kind::Dict(key, value)) => vec![types.tuple([key, value])],
+            (Class::Keyed, Kind::Of(List | Ring, item)) => vec![Type::INT, item],
+            (Class::Keyed, Kind::Str) => vec![Type::INT, Type::CHAR],
+            (Class::Keyed, Kind::Of(Grid, cell)) => vec![Type::POS, cell],
+            (Class::Keyed, Kind::Dict(key, value)) => vec![key, value],
+            (Class::Text, Kind::Str | Kind::Char)
+            | (Class::Offset, Kind::Pos | Kind::Dir)
+            | (Class::Starts, Kind::Pos)
+            | (Class::Step, Kind::Lambda(_)) => vec![],
+            (Class::Starts, Kind::Of(List, item)) if types.unify(item, Type::POS) => vec![],
+            (Class::Offsets, Kind::Of(List, item)) => match types.kind(item) {
                 Kind::Pos | Kind::Dir | Kind::Error => vec![],
                 Kind::Unknown => return Fit::Undecided,
                 _ => return Fit::No,
@@ -152,31 +187,58 @@ impl TypeArguments {
 
     /// What a parameter takes, in words.
     pub fn describe(&mut self, types: &mut Types, written: &TypeName) -> String {
-        let name = head_name(written);
-        let class = CLASSES.iter().find(|class| class.0 == name);
-        match (&written.kind, class) {
+        let outer = match head(written) {
+            Some(Head::Class(class)) => class.meaning(),
+            Some(Head::Builtin(BuiltinType::Of(Container::List))) => Some("a list"),
+            _ => None,
+        };
+        match (&written.kind, outer) {
             (TypeNameKind::Place(inner), _) => self.describe(types, inner),
             (TypeNameKind::Lambda(..), _) => "a lambda, as in `x => ...`".to_owned(),
-            (TypeNameKind::Named(_, inner), _) if class.is_some() || name == "list" => {
-                let outer = class.map_or("a list", |class| class.1);
-                let item =
-                    inner.last().map(|item| (head_name(item), self.instantiate(types, item)));
-                match item {
-                    Some(("items", _)) => format!("{outer} of lists or strs"),
-                    Some((_, item)) if types.kind(item) != Kind::Unknown => {
-                        format!("{outer} of {}", types.name(item))
-                    }
-                    _ => outer.to_owned(),
+            (TypeNameKind::Named(_, inner), Some(outer)) => match inner.last() {
+                Some(item) if is_class(item, Class::Items) => format!("{outer} of lists or strs"),
+                Some(item)
+                    if let item = self.instantiate(types, item)
+                        && types.kind(item) != Kind::Unknown =>
+                {
+                    format!("{outer} of {}", types.name(item))
                 }
-            }
-            _ => {
+                _ => outer.to_owned(),
+            },
+            (kind, _) => {
                 let ty = self.instantiate(types, written);
-                if types.is_open(ty) && !name.is_empty() && name.len() > 1 {
-                    format!("a {name}")
-                } else {
-                    types.a(ty)
+                let is_parameter = matches!(head(written), Some(Head::Parameter(_)));
+                match kind {
+                    TypeNameKind::Named(name, _) if types.is_open(ty) && !is_parameter => {
+                        format!("a {}", name.text)
+                    }
+                    _ => types.a(ty),
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_known(written: &TypeName) -> bool {
+        match &written.kind {
+            TypeNameKind::Named(_, inner) => head(written).is_some() && inner.iter().all(is_known),
+            TypeNameKind::Tuple(parts) => parts.iter().all(is_known),
+            TypeNameKind::Lambda(inputs, result) => inputs.iter().all(is_known) && is_known(result),
+            TypeNameKind::Place(inner) => is_known(inner),
+        }
+    }
+
+    /// A misspelt name would otherwise fit any type.
+    #[test]
+    fn every_type_in_a_signature_is_known() {
+        for definition in crate::library::definitions() {
+            let signature = definition.signature();
+            let mut types = signature.parameters.iter().map(annotation).chain(&signature.result);
+            assert!(types.all(is_known), "{}", definition.name);
         }
     }
 }

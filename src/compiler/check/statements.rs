@@ -11,10 +11,21 @@ use super::types::{Kind, Type};
 use super::{Checker, Want};
 
 impl Checker {
+    /// A statement whose variables are visible in the rest of `block`.
+    pub(super) fn statement_in(&mut self, block: &ast::Block, statement: &ast::Statement) -> Expr {
+        let latest = self.context.scope.latest;
+        let checked = self.statement(statement);
+        if self.context.scope.latest != latest {
+            self.record_scope_after(statement.span.end, block.span);
+        }
+        checked
+    }
+
     pub(super) fn statement(&mut self, statement: &ast::Statement) -> Expr {
         let span = statement.span;
         let kind = match &statement.kind {
             StatementKind::Expr(expr) => return self.expression(expr, Want::Effect),
+            StatementKind::Broken(broken) => return self.broken_statement(broken, span),
             StatementKind::Let { pattern, annotation, value } => {
                 let value = self.annotated(annotation.as_ref(), value);
                 ExprKind::Let(
@@ -51,7 +62,7 @@ impl Checker {
             }
             StatementKind::For { clauses, body } => {
                 let (clauses, body) =
-                    self.clauses(clauses, true, |this| this.block(body, Want::Effect));
+                    self.clauses(clauses, true, span, |this| this.block(body, Want::Effect));
                 self.context.loops.pop();
                 ExprKind::For(clauses, Box::new(body))
             }
@@ -64,6 +75,7 @@ impl Checker {
                     "these parentheses make a tuple, not a call",
                 );
                 let help = "`assert` and `require` are statements: write `assert n > 0, \"why\"`";
+                self.check_quietly([condition]);
                 return self.refuse(error.label(condition.span, "not a condition").help(help));
             }
             StatementKind::Require { condition, message }
@@ -74,7 +86,7 @@ impl Checker {
             },
             StatementKind::Function(ast::Function { name, .. })
             | StatementKind::Struct(ast::Struct { name, .. }) => {
-                self.misplaced.push(name.text.clone());
+                self.misplaced.insert(name.text.clone());
                 let error = Diagnostic::error(
                     "name::nested",
                     "functions and structs are defined at the top level",
@@ -133,20 +145,24 @@ impl Checker {
                 Expr::new(ExprKind::Parts(parts), Type::NOTHING, written.span)
             }
             ast::ExprKind::Name(name) if self.context.scope.get(name).is_none() => {
-                let mut error = self.unknown_name(name, written.span);
-                if value.is_some() && error.labels.len() == 1 {
-                    let similar = self.similar_variable(name).filter(|&it| it != name);
-                    let or_else =
-                        similar.map(|it| format!(", or did you mean `{it}`?")).unwrap_or_default();
-                    error = error.help(format!("declare it with `let {name} = ...`{or_else}"));
+                if self.reports_unknown(name) {
+                    let mut error = self.unknown_name(name, written.span);
+                    if value.is_some() && error.labels.len() == 1 {
+                        let similar = self.similar_variable(name).filter(|&it| it != name);
+                        let or_else = similar
+                            .map(|it| format!(", or did you mean `{it}`?"))
+                            .unwrap_or_default();
+                        error = error.help(format!("declare it with `let {name} = ...`{or_else}"));
+                    }
+                    self.report(error);
                 }
-                // Later mentions of the name are no news.
+                // Declared so that it is reported only once.
                 self.declare(
                     &ast::Name { text: name.clone(), span: written.span },
                     Type::ERROR,
                     Role::Declared,
                 );
-                self.refuse(error)
+                Expr::error(written.span)
             }
             _ => {
                 let place = self.value(written);
@@ -231,8 +247,8 @@ impl Checker {
             Some(Meaning::Verb(verb)) => Some(self.record_verb(verb, target.ty, value.ty)),
             Some(Meaning::Arithmetic(result)) => {
                 if !self.program.types.unify(result, target.ty) {
-                    let (given, held) =
-                        (self.program.types.a(result), self.program.types.a(target.ty));
+                    let given = self.program.types.a(result);
+                    let held = self.program.types.a(target.ty);
                     let error = Diagnostic::error(
                         "type::mismatch",
                         format!(

@@ -33,13 +33,15 @@ pub struct Variable {
     pub ty: Type,
     pub span: Span,
     pub role: Role,
-    /// Its place in [`Program::globals`].
+    /// Its index in [`Program::globals`].
     pub global: Option<usize>,
     pub is_changed: bool,
     /// The first place where a function mentions this top-level variable.
     pub captured_at: Option<Span>,
-    /// The source offset from which it has a value.
+    /// The source offset from which it has a value. The REPL compares it with where a run stopped.
     pub ready_at: u32,
+    /// The variable that was declared last before it, among those in scope there.
+    pub previous: Option<VariableId>,
     pub uses: Uses,
 }
 
@@ -53,7 +55,8 @@ pub enum Role {
     LetClause,
 }
 
-/// How a list in a variable is used, which decides whether it has to be stored at all.
+/// How a list in a variable is used, which decides whether it has to be stored at all. After
+/// `let xs = 0..n`, one `for x in xs` is a single walk and needs no list; `print(xs)` needs it whole.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Uses {
     /// Walks from start to end; one inside a loop or a lambda counts as two.
@@ -81,7 +84,7 @@ pub struct BuiltinCall {
     pub definition: &'static Definition,
     /// One for each parameter, and then the result's.
     pub types: Vec<Type>,
-    /// Its place in [`Program::instances`], once the types are known.
+    /// Its index in [`Program::instances`], once the types are known.
     pub instance: usize,
 }
 
@@ -211,7 +214,7 @@ pub enum Access {
     Part(usize),
     /// Of a list, ring or str by an int, a grid by a pos, a dict by a key, or a die by a dir.
     Item(Box<Expr>),
-    /// The library's `_at`: unchecked, and by place in storage.
+    /// The library's `_at`: unchecked, and by index in storage.
     Stored(Box<Expr>),
     First,
     Last,
@@ -249,6 +252,16 @@ pub enum Pattern {
     Parts(Vec<Pattern>, Span),
 }
 
+impl Pattern {
+    pub(super) fn for_each_variable(&self, visit: &mut dyn FnMut(VariableId)) {
+        match self {
+            Self::Bind(id) => visit(*id),
+            Self::Discard => {}
+            Self::Parts(parts, _) => parts.iter().for_each(|part| part.for_each_variable(visit)),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Clause {
     For(Pattern, Expr),
@@ -267,7 +280,7 @@ impl Clause {
 pub struct ReadItem {
     pub pattern: Pattern,
     pub shape: Shape,
-    /// What the shape's arguments number, slot by slot.
+    /// The values that the shape refers to, by the index of their slots.
     pub arguments: Vec<Expr>,
     /// For each ring in the shape, its length if that is written as a number.
     pub ring_lengths: Vec<Option<i64>>,
@@ -312,6 +325,24 @@ impl Expr {
             ExprKind::Parts(targets) => targets.iter().flat_map(Self::places).collect(),
             ExprKind::Absent => Vec::new(),
             _ => vec![self],
+        }
+    }
+
+    /// Calls `visit` on the variables that this very node declares.
+    pub(super) fn for_each_declared(&self, visit: &mut dyn FnMut(VariableId)) {
+        let mut declare = |pattern: &Pattern| pattern.for_each_variable(visit);
+        match &self.kind {
+            ExprKind::Let(pattern, _) => declare(pattern),
+            ExprKind::Lambda(patterns, _) => patterns.iter().for_each(declare),
+            ExprKind::Read(items) => items.iter().for_each(|item| declare(&item.pattern)),
+            ExprKind::For(clauses, _) | ExprKind::Comprehension { clauses, .. } => {
+                for clause in clauses {
+                    if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
+                        declare(pattern);
+                    }
+                }
+            }
+            _ => {}
         }
     }
 
@@ -379,7 +410,8 @@ impl Expr {
                     .flat_map(|(choices, body)| choices.iter().chain([body]))
                     .for_each(visit);
             }
-            E::Return(value) => value.iter().for_each(|value| visit(value)),
+            E::Return(Some(value)) => visit(value),
+            E::Return(None) => {}
             E::Read(items) => items
                 .iter()
                 .flat_map(|item| item.arguments.iter().chain(&item.condition))

@@ -220,6 +220,13 @@ impl Types {
         }
     }
 
+    /// Like [`Self::undo`], but types that were made since the mark stay decided.
+    pub fn undo_older(&mut self, mark: Mark) {
+        for ty in self.trail.drain(mark.trail..).filter(|ty| (ty.0 as usize) < mark.types) {
+            self.links[ty.0 as usize] = None;
+        }
+    }
+
     /// Whether a type that was unknown at the mark has been decided since.
     pub fn decided_since(&self, mark: Mark) -> bool {
         self.trail[mark.trail..].iter().any(|ty| (ty.0 as usize) < mark.types)
@@ -286,12 +293,30 @@ impl Types {
         self.contains(ty, |inner| self.kind(inner) == Kind::Unknown)
     }
 
-    /// Gives up on what is unknown in a type that is within the limits.
-    pub fn spoil(&mut self, ty: Type) {
+    /// Whether two types without unknown parts are the same.
+    pub fn are_equal(&self, a: Type, b: Type) -> bool {
+        let is_same_outside = match (self.kind(a), self.kind(b)) {
+            (Kind::Of(x, _), Kind::Of(y, _)) => x == y,
+            (Kind::Tuple(xs), Kind::Tuple(ys)) => xs.len() == ys.len(),
+            (Kind::Dict(..), Kind::Dict(..)) => true,
+            (x, y) => x == y,
+        };
+        is_same_outside
+            && self
+                .arguments(a)
+                .into_iter()
+                .zip(self.arguments(b))
+                .all(|(x, y)| self.are_equal(x, y))
+    }
+
+    /// Turns what is unknown in a type into the error type. The type must be within the limits.
+    pub fn poison(&mut self, ty: Type) {
         if self.kind(ty) == Kind::Unknown {
             self.unify(ty, Type::ERROR);
         }
-        self.arguments(ty).into_iter().for_each(|inner| self.spoil(inner));
+        for inner in self.arguments(ty) {
+            self.poison(inner);
+        }
     }
 
     pub fn has_error(&self, ty: Type) -> bool {
@@ -299,7 +324,8 @@ impl Types {
     }
 
     pub fn holds_itself(&self, ty: Type) -> bool {
-        let (mut waiting, mut seen) = (self.expanded(ty), hashbrown::HashSet::new());
+        let mut waiting = self.expanded(ty);
+        let mut seen = hashbrown::HashSet::new();
         while let Some(next) = waiting.pop().filter(|_| seen.len() < FUEL) {
             if seen.insert(next) {
                 waiting.extend(self.expanded(next));
@@ -310,7 +336,8 @@ impl Types {
 
     /// The limit that a type is past, if any. A die counts as its six faces.
     pub fn excess(&self, ty: Type) -> Option<Excess> {
-        let (mut waiting, mut parts) = (vec![(ty, 1)], 0);
+        let mut waiting = vec![(ty, 1)];
+        let mut parts = 0;
         while let Some((next, depth)) = waiting.pop() {
             let inner = self.expanded(next);
             parts += usize::from(inner.is_empty());
@@ -326,19 +353,24 @@ impl Types {
 
     /// The type as a program would write it, with `_` for what is unknown, and shortened.
     pub fn name(&self, ty: Type) -> String {
+        self.name_with(ty, "_")
+    }
+
+    /// The same, with `unknown` for what is unknown.
+    pub fn name_with(&self, ty: Type, unknown: &str) -> String {
         let mut text = String::new();
-        self.write_name(ty, &mut text);
+        self.write_name(ty, unknown, &mut text);
         text
     }
 
-    fn write_name(&self, ty: Type, text: &mut String) {
+    fn write_name(&self, ty: Type, unknown: &str, text: &mut String) {
         let (open, close) = match self.kind(ty) {
             Kind::Of(container, _) => (format!("{}[", container.name()), "]"),
             Kind::Dict(..) => ("dict[".to_owned(), "]"),
             Kind::Tuple(_) => ("(".to_owned(), ")"),
             Kind::Struct(id) => return text.push_str(&self.structs[id].name),
             Kind::Lambda(_) => return text.push_str("lambda"),
-            Kind::Unknown => return text.push('_'),
+            Kind::Unknown => return text.push_str(unknown),
             _ => {
                 let names = ["int", "bool", "char", "str", "pos", "dir", "nothing", "nothing", "_"];
                 return text.push_str(names[self.head(ty).0 as usize]);
@@ -351,7 +383,7 @@ impl Types {
                 text.push('…');
                 break;
             }
-            self.write_name(inner, text);
+            self.write_name(inner, unknown, text);
         }
         text.push_str(close);
     }

@@ -54,7 +54,8 @@ struct History {
 
 struct Change {
     span: Span,
-    /// Its own time; or the start of the outermost loop that it is in and the variable is not.
+    /// A read after this time may see the change. That is the time of the change, unless the
+    /// variable outlives a loop around it: then the next round may read it, so it is the loop's start.
     read_counts_from: usize,
 }
 
@@ -90,11 +91,8 @@ impl Timeline<'_> {
     }
 
     fn declare(&mut self, pattern: &Pattern) {
-        match pattern {
-            Pattern::Bind(id) => self.variables.entry(*id).or_default().depth = self.loops.len(),
-            Pattern::Parts(parts, _) => parts.iter().for_each(|part| self.declare(part)),
-            Pattern::Discard => {}
-        }
+        let depth = self.loops.len();
+        pattern.for_each_variable(&mut |id| self.variables.entry(id).or_default().depth = depth);
     }
 
     /// The indexes of a place are read, but not its variable.

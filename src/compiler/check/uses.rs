@@ -44,11 +44,7 @@ impl Recorder<'_> {
     }
 
     fn declare(&mut self, pattern: &Pattern) {
-        match pattern {
-            Pattern::Bind(id) => _ = self.declared_at.insert(*id, self.depth),
-            Pattern::Parts(parts, _) => parts.iter().for_each(|part| self.declare(part)),
-            Pattern::Discard => {}
-        }
+        pattern.for_each_variable(&mut |id| _ = self.declared_at.insert(id, self.depth));
     }
 
     fn visit(&mut self, expr: &Expr, how: Uses) {

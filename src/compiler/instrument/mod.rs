@@ -1,7 +1,16 @@
 //! Puts the recorder's hooks in a program's tree, before it is lowered like any other.
 //!
 //! A step comes after each simple statement and each condition, at the start of each round and
-//! call, and before each jump. It passes the variables that may have been written since the last.
+//! call, and before each jump. It passes the recorder the variables that may have been written since
+//! the last step. So `g[r, c + 1] = 0` becomes:
+//!
+//! ```text
+//! let index = pos(r, c + 1)
+//! g[index] = 0
+//! if IsBehind { Restore(g); Restore(r); Restore(c) }   # every variable in scope
+//! Write(g, index)
+//! Step
+//! ```
 
 mod children;
 mod steps;
@@ -45,7 +54,9 @@ pub fn add_hooks(
             instrumenter.step(SiteKind::Statement, Span { end: main.span.start, ..main.span }, &[]);
         surround(main, step, []);
     }
-    (0..instrumenter.program.functions.len()).for_each(|id| instrumenter.function(id));
+    for id in 0..instrumenter.program.functions.len() {
+        instrumenter.function(id);
+    }
     if instrumenter.hooks > MAX_HOOKS {
         return Err(Diagnostic::error("limit::trace", "the program is too large to trace")
             .note(format!(
@@ -60,7 +71,7 @@ struct Instrumenter<'a> {
     program: &'a mut Program,
     sources: &'a Sources,
     plan: Plan,
-    /// Each variable's place in the plan, and the reverse.
+    /// Each variable's index in the plan, and the reverse.
     numbers: HashMap<VariableId, usize>,
     watched: Vec<VariableId>,
     hooks: usize,
@@ -77,7 +88,7 @@ struct Context {
     /// What the unfinished statements around may have written.
     unfinished: Vec<VariableId>,
     /// In a comprehension or a lambda, only `show` is a step.
-    is_quiet: bool,
+    only_show_steps: bool,
     is_in_lambda: bool,
 }
 
@@ -131,9 +142,9 @@ impl Instrumenter<'_> {
         use ExprKind as E;
         let span = statement.span;
         match statement.kind {
-            E::If { .. } | E::Match { .. } => self.choice(statement, false),
+            E::If { .. } | E::Match { .. } => self.branching(statement, false),
             E::While(..) | E::Loop(_) | E::Repeat(..) | E::For(..) => {
-                return self.repetition(statement);
+                return self.loop_statement(statement);
             }
             E::Block(_) | E::Show(_) => self.inside(statement),
             _ => {
@@ -141,7 +152,9 @@ impl Instrumenter<'_> {
                 match &statement.kind {
                     E::Let(pattern, _) => self.declare(pattern, &mut written),
                     E::Read(items) => {
-                        items.iter().for_each(|it| self.declare(&it.pattern, &mut written))
+                        for item in items {
+                            self.declare(&item.pattern, &mut written);
+                        }
                     }
                     _ => {}
                 }
@@ -153,24 +166,27 @@ impl Instrumenter<'_> {
         Vec::new()
     }
 
-    /// Hooks code that a step will follow, and gives what that step has to pass.
+    /// Instruments code that a step will follow, and gives what that step has to pass.
     fn header(&mut self, code: &mut Expr) -> Vec<Written> {
-        let (written, outer) = (written_by(self.program, code), self.here.unfinished.len());
+        let written = written_by(self.program, code);
+        let outer = self.here.unfinished.len();
         self.here.unfinished.extend(written.iter().map(|it| it.variable));
         self.inside(code);
         self.here.unfinished.truncate(outer);
         written
     }
 
-    fn choice(&mut self, choice: &mut Expr, is_result: bool) {
-        let start = choice.span;
-        match &mut choice.kind {
+    fn branching(&mut self, expr: &mut Expr, is_result: bool) {
+        let start = expr.span;
+        match &mut expr.kind {
             ExprKind::If { branches, otherwise } => {
                 for (condition, body) in branches {
                     self.condition(condition, SiteKind::True, self.here.innermost_loop);
                     self.block(body, is_result);
                 }
-                otherwise.iter_mut().for_each(|body| self.block(body, is_result));
+                if let Some(body) = otherwise {
+                    self.block(body, is_result);
+                }
             }
             ExprKind::Match { subject, arms } => {
                 let mut written = self.header(subject);
@@ -185,28 +201,31 @@ impl Instrumenter<'_> {
         }
     }
 
-    /// If it holds, the step is of the given kind; if not, the step is in `outer_loop`.
+    /// A true condition gives a step of this `kind`, and a false one a step in `outer_loop`.
     fn condition(&mut self, condition: &mut Expr, kind: SiteKind, outer_loop: Option<usize>) {
-        let (written, span) = (self.header(condition), condition.span);
+        let written = self.header(condition);
+        let span = condition.span;
         let outcome = |this: &mut Self, kind, holds: bool| {
             let mut value = Expr::new(ExprKind::Constant(holds.into()), Type::BOOL, span);
             surround(&mut value, this.step(kind, span, &written), []);
             value
         };
-        let held = outcome(self, kind, true);
+        let then = outcome(self, kind, true);
         let inner_loop = replace(&mut self.here.innermost_loop, outer_loop);
         let otherwise = Some(Box::new(outcome(self, SiteKind::False, false)));
         self.here.innermost_loop = inner_loop;
-        let branches = vec![(detach(condition), held)];
+        let branches = vec![(detach(condition), then)];
         *condition = Expr::new(ExprKind::If { branches, otherwise }, Type::BOOL, span);
     }
 
     /// Gives the hooks that follow the loop.
-    fn repetition(&mut self, statement: &mut Expr) -> Vec<Expr> {
-        let (scope, outer_loop) = (self.here.scope, self.here.innermost_loop);
+    fn loop_statement(&mut self, statement: &mut Expr) -> Vec<Expr> {
+        let scope = self.here.scope;
+        let outer_loop = self.here.innermost_loop;
         self.here.innermost_loop = Some(self.plan.loops.len());
         self.plan.loops.push(outer_loop);
-        let (mut changed, mut declared) = (Vec::new(), Vec::new());
+        let mut changed = Vec::new();
+        let mut declared = Vec::new();
         let body = match &mut statement.kind {
             ExprKind::While(condition, body) => {
                 self.condition(condition, SiteKind::Round, outer_loop);
@@ -218,7 +237,9 @@ impl Instrumenter<'_> {
                 Some(body)
             }
             ExprKind::For(clauses, body) => {
-                clauses.iter_mut().for_each(|it| changed.extend(self.header(of_clause(it))));
+                for clause in clauses.iter_mut() {
+                    changed.extend(self.header(of_clause(clause)));
+                }
                 for clause in &*clauses {
                     if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
                         self.declare(pattern, &mut declared);
@@ -230,30 +251,34 @@ impl Instrumenter<'_> {
             _ => None,
         };
         // A header may write many times between two rounds, and after the last.
-        changed.iter_mut().for_each(|it| it.indexes.clear());
+        for written in &mut changed {
+            written.indexes.clear();
+        }
         if let Some(body) = body {
             declared.extend(changed.iter().cloned());
             let round = self.step(SiteKind::Round, self.heading(statement.span, body), &declared);
             self.block(body, false);
             surround(body, round, []);
         }
-        (self.here.scope, self.here.innermost_loop) = (scope, outer_loop);
+        self.here.scope = scope;
+        self.here.innermost_loop = outer_loop;
         self.pass(&changed, statement.span)
     }
 
-    /// Hooks the expression whose value a function returns.
+    /// Instruments the expression whose value a function returns.
     fn result(&mut self, value: &mut Expr) {
         match value.kind {
-            ExprKind::If { .. } | ExprKind::Match { .. } => self.choice(value, true),
+            ExprKind::If { .. } | ExprKind::Match { .. } => self.branching(value, true),
             ExprKind::Diverging(_) => self.inside(value),
             _ => self.returned(value, value.span),
         }
     }
 
     fn returned(&mut self, value: &mut Expr, span: Span) {
-        let (scope, mut written) = (self.here.scope, self.header(value));
+        let scope = self.here.scope;
+        let mut written = self.header(value);
         let (declaration, name) = self.name(detach(value), "return".to_owned());
-        *value = self.mention(name.variable, span);
+        *value = self.variable(name.variable, span);
         written.push(name);
         let step = self.step(SiteKind::Return, span, &written);
         let leave = hook(Hook::Leave, Vec::new(), span);
@@ -261,7 +286,7 @@ impl Instrumenter<'_> {
         self.here.scope = scope;
     }
 
-    /// Hooks what lies within an expression or a simple statement.
+    /// Instruments what lies within an expression or a simple statement.
     fn inside(&mut self, expr: &mut Expr) {
         use ExprKind as E;
         let span = expr.span;
@@ -272,7 +297,7 @@ impl Instrumenter<'_> {
                 let within = Context {
                     function: self.here.function,
                     innermost_loop: self.here.innermost_loop,
-                    is_quiet: true,
+                    only_show_steps: true,
                     is_in_lambda: true,
                     ..Context::default()
                 };
@@ -281,13 +306,11 @@ impl Instrumenter<'_> {
                 self.here = outer;
             }
             E::Comprehension { .. } => {
-                let was_quiet = replace(&mut self.here.is_quiet, true);
-                children(expr).into_iter().for_each(|child| self.inside(child));
-                self.here.is_quiet = was_quiet;
+                let outer = replace(&mut self.here.only_show_steps, true);
+                self.inside_children(expr);
+                self.here.only_show_steps = outer;
             }
-            _ if self.here.is_quiet => {
-                children(expr).into_iter().for_each(|child| self.inside(child))
-            }
+            _ if self.here.only_show_steps => self.inside_children(expr),
             E::Block(_) => self.block(expr, false),
             E::Return(Some(value)) => self.returned(value, span),
             E::Return(None) => {
@@ -297,7 +320,13 @@ impl Instrumenter<'_> {
             E::Break | E::Continue | E::Exit => {
                 surround(expr, self.step(SiteKind::Statement, span, &[]), [])
             }
-            _ => children(expr).into_iter().for_each(|child| self.inside(child)),
+            _ => self.inside_children(expr),
+        }
+    }
+
+    fn inside_children(&mut self, expr: &mut Expr) {
+        for child in children(expr) {
+            self.inside(child);
         }
     }
 
@@ -305,7 +334,7 @@ impl Instrumenter<'_> {
     fn shown(&mut self, mut values: Vec<Expr>, span: Span) -> Expr {
         let scope = self.here.scope;
         let mut written: Vec<_> = values.iter_mut().flat_map(|it| self.header(it)).collect();
-        // It draws nothing, but keeps the code around from being put off or skipped.
+        // An empty `show` has an effect, so the lowering neither delays nor drops the code around it.
         let mut statements = vec![Expr::new(ExprKind::Show(Vec::new()), Type::NOTHING, span)];
         for value in values {
             if matches!(value.kind, ExprKind::Variable(id) if self.is_visible(id, scope)) {
@@ -343,7 +372,8 @@ fn surround(
     before: impl IntoIterator<Item = Expr>,
     after: impl IntoIterator<Item = Expr>,
 ) {
-    let (ty, span) = (expr.ty, expr.span);
+    let ty = expr.ty;
+    let span = expr.span;
     let statements = before.into_iter().chain([detach(expr)]).chain(after).collect();
     *expr = Expr::new(ExprKind::Block(statements), ty, span);
 }

@@ -32,7 +32,7 @@ impl Instrumenter<'_> {
         let mut code = Vec::new();
         if !self.here.is_in_lambda {
             let restores = visible.iter().map(|&id| {
-                hook(Hook::Restore(self.numbers[&id]), vec![self.mention(id, span)], span)
+                hook(Hook::Restore(self.numbers[&id]), vec![self.variable(id, span)], span)
             });
             let restores = Expr::new(ExprKind::Block(restores.collect()), Type::NOTHING, span);
             let branches = vec![(hook(Hook::IsBehind, Vec::new(), span), restores)];
@@ -54,7 +54,7 @@ impl Instrumenter<'_> {
         let passes = written.iter().filter(|_| self.hooks <= super::MAX_HOOKS).filter(exists).map(
             |Written { variable, indexes }| {
                 let values =
-                    [self.mention(*variable, span)].into_iter().chain(indexes.iter().cloned());
+                    [self.variable(*variable, span)].into_iter().chain(indexes.iter().cloned());
                 hook(Hook::Write(self.numbers[variable]), values.collect(), span)
             },
         );
@@ -69,14 +69,15 @@ impl Instrumenter<'_> {
         self.visible(scope).any(|it| it == id)
     }
 
-    pub(super) fn mention(&self, id: VariableId, span: Span) -> Expr {
+    pub(super) fn variable(&self, id: VariableId, span: Span) -> Expr {
         Expr::new(ExprKind::Variable(id), self.program.variables[id].ty, span)
     }
 
     /// Brings a variable into scope.
     pub(super) fn watch(&mut self, id: VariableId) -> Written {
-        let (number, variable) = (self.watched.len(), &mut self.program.variables[id]);
-        // A list that is only walked would else never be built.
+        let number = self.watched.len();
+        let variable = &mut self.program.variables[id];
+        // A list that is only walked would otherwise never be built.
         variable.uses.whole = true;
         let outer = self.here.scope.replace(number);
         self.plan.variables.push(Watched {
@@ -106,7 +107,8 @@ impl Instrumenter<'_> {
 
 /// Gives the `let` that declares it too.
 pub(super) fn new_variable(program: &mut Program, value: Expr, name: String) -> (Expr, VariableId) {
-    let (id, span) = (program.variables.len(), value.span);
+    let id = program.variables.len();
+    let span = value.span;
     program.variables.push(Variable {
         name,
         ty: value.ty,
@@ -116,6 +118,7 @@ pub(super) fn new_variable(program: &mut Program, value: Expr, name: String) -> 
         is_changed: false,
         captured_at: None,
         ready_at: span.end,
+        previous: None,
         uses: Uses::default(),
     });
     let declaration = ExprKind::Let(Pattern::Bind(id), Box::new(value));

@@ -89,7 +89,8 @@ fn name_leading_indexes(
             Access::Item(index)
                 if matches!(program.types.kind(index.ty), Kind::Int | Kind::Pos) =>
             {
-                let (ty, span) = (index.ty, index.span);
+                let ty = index.ty;
+                let span = index.span;
                 let (declaration, id) = new_variable(program, detach(index), String::new());
                 **index = Expr::new(ExprKind::Variable(id), ty, span);
                 declarations.push(declaration);

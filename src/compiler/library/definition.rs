@@ -2,9 +2,11 @@
 
 use std::sync::OnceLock;
 
+use sim_source::Span;
 use sim_syntax::ast;
 
 use super::entry::Entry;
+use super::primitive::Primitive;
 
 const PACKED: &str = "the build script packs the same types";
 
@@ -42,6 +44,12 @@ impl Definition {
         self.entry.heading
     }
 
+    /// The text of a part of its signature.
+    pub fn text_in_heading(&self, span: Span) -> &'static str {
+        let start = self.signature().name.span.start;
+        &self.entry.heading[(span.start - start) as usize..(span.end - start) as usize]
+    }
+
     /// The function without its body, which choosing among overloads does not need.
     pub fn signature(&self) -> &ast::Function {
         self.signature.get_or_init(|| postcard::from_bytes(self.entry.signature).expect(PACKED))
@@ -57,18 +65,9 @@ impl Definition {
         lines.map(|line| line.strip_prefix(' ').unwrap_or(line))
     }
 
-    fn attribute(&self, name: &str) -> Option<&'static str> {
-        let mut attributes = self.entry.attributes.split_terminator('\n');
-        attributes
-            .find_map(|line| line.strip_prefix("#: ")?.strip_prefix(name))
-            .map(str::trim_start)
-    }
-
     /// Whether it changes its first argument in place.
     pub fn is_verb(&self) -> bool {
-        let receiver =
-            self.signature().parameters.first().and_then(|first| first.annotation.as_ref());
-        receiver.is_some_and(|written| matches!(written.kind, ast::TypeNameKind::Place(_)))
+        self.entry.is_verb
     }
 
     /// Whether it gives its list item by item. It then has one `yield`, where the code that
@@ -79,61 +78,70 @@ impl Definition {
 
     /// The name under which a verb gives a changed copy instead.
     pub fn participle(&self) -> Option<&'static str> {
-        self.attribute("participle")
+        self.entry.attributes.participle
     }
 
     /// For an entry that only the manual has, how it is written.
     pub fn described(&self) -> Option<&'static str> {
-        self.attribute("described")
+        self.entry.attributes.described
     }
 
     /// Other names that lead to its manual entry.
     pub fn aliases(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.attribute("also").unwrap_or("").split_whitespace()
+        self.entry.attributes.aliases.split_whitespace()
     }
 
     /// Whether it is a special case that the manual leaves out.
     pub fn is_hidden(&self) -> bool {
-        self.name.starts_with('_') || self.attribute("hidden").is_some()
+        self.name.starts_with('_') || self.entry.attributes.is_hidden
     }
 
     /// Whether the lowering implements it.
     pub fn is_primitive(&self) -> bool {
-        self.attribute("primitive").is_some()
+        self.primitive().is_some()
+    }
+
+    pub fn primitive(&self) -> Option<Primitive> {
+        self.entry.attributes.primitive
+    }
+
+    /// Whether, on a square selection, a quarter turn by it is done in place.
+    pub fn turns_squares(&self) -> bool {
+        self.entry.attributes.turns_squares
     }
 
     /// Whether it is a look-up that may find nothing.
     pub fn is_partial(&self) -> bool {
-        self.attribute("partial").is_some()
+        self.entry.attributes.is_partial
     }
 
     /// Whether, as a verb on a missing dict key, it starts from an empty collection.
     pub fn starts_empty(&self) -> bool {
-        self.attribute("starts empty").is_some()
+        self.entry.attributes.starts_empty
     }
 
     /// Whether it uses random numbers.
-    pub fn draws(&self) -> bool {
-        self.attribute("draws").is_some()
+    pub fn is_random(&self) -> bool {
+        self.entry.attributes.is_random
     }
 
-    pub fn lambda_may_draw(&self) -> bool {
-        self.attribute("lambda may draw").is_some()
+    pub fn lambda_may_be_random(&self) -> bool {
+        self.entry.attributes.lambda_may_be_random
     }
 
     /// Whether a `for` loop may run between the calls of its lambda.
     pub fn is_lazy(&self) -> bool {
-        self.attribute("lazy").is_some()
+        self.entry.attributes.is_lazy
     }
 
     /// Whether it costs as much as copying what its lambda reads, so that a loop which changes
     /// those variables should copy them rather than store every item first.
     pub fn snapshots(&self) -> bool {
-        self.attribute("snapshot").is_some()
+        self.entry.attributes.snapshots
     }
 
     /// Whether, given a range, it gives evenly spaced numbers again.
     pub fn keeps_progression(&self) -> bool {
-        self.attribute("progression").is_some()
+        self.entry.attributes.keeps_progression
     }
 }

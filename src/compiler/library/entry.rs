@@ -2,17 +2,39 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::primitive::Primitive;
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Entry<'a> {
     pub name: &'a str,
     pub topic: &'a str,
-    /// The `##` lines above it, and the `#:` lines after those.
+    /// The comment lines above it.
     pub manual: &'a str,
-    pub attributes: &'a str,
+    #[serde(borrow)]
+    pub attributes: Attributes<'a>,
     /// `name(parameters) -> result`, as written.
     pub heading: &'a str,
+    pub is_verb: bool,
     pub is_generator: bool,
     /// Its packed syntax tree, without the statements and with them.
     pub signature: &'a [u8],
     pub function: &'a [u8],
+}
+
+/// What its `#:` lines say. The methods of `Definition` explain each.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Attributes<'a> {
+    pub participle: Option<&'a str>,
+    pub described: Option<&'a str>,
+    pub aliases: &'a str,
+    pub primitive: Option<Primitive>,
+    pub is_hidden: bool,
+    pub is_partial: bool,
+    pub starts_empty: bool,
+    pub is_random: bool,
+    pub lambda_may_be_random: bool,
+    pub is_lazy: bool,
+    pub snapshots: bool,
+    pub keeps_progression: bool,
+    pub turns_squares: bool,
 }

@@ -3,8 +3,9 @@
 use sim_source::diagnostic::{Diagnostic, suggest};
 use sim_syntax::habits;
 
+use super::classes::PUBLIC_CLASSES;
+use super::shapes::ShapeWord;
 use super::{Definition, Overload, definitions, overloads};
-use crate::check::{CLASSES, shape_forms};
 
 /// With its indent, a description fits a terminal of 80 columns.
 const PROSE_COLUMNS: usize = 77;
@@ -117,9 +118,7 @@ pub fn entries() -> Vec<Entry> {
 
 /// Each parameter as its name, its type, and whether it can be left out.
 fn parameters(definition: &Definition) -> Vec<(&'static str, &'static str, bool)> {
-    let heading = definition.heading();
-    // The signature is parsed from `fn ` and the heading.
-    let text = |span: sim_source::Span| &heading[span.start as usize - 3..span.end as usize - 3];
+    let text = |span| definition.text_in_heading(span);
     let written = definition.signature().parameters.iter();
     written
         .map(|it| {
@@ -160,14 +159,14 @@ fn signature(overload: Overload) -> String {
         return described.to_owned();
     }
     let result = match &definition.signature().result {
-        Some(result) => Some(&definition.heading()[result.span.start as usize - 3..]),
+        Some(result) => Some(definition.text_in_heading(result.span)),
         None => overload.is_participle.then(|| parameters(definition)[0].1.trim_start_matches('&')),
     };
     spelled(overload, true) + &result.map(|ty| format!(" -> {ty}")).unwrap_or_default()
 }
 
 /// The ways to call a built-in, without types.
-pub fn usages(name: &str) -> Vec<String> {
+pub(crate) fn usages(name: &str) -> Vec<String> {
     let mut usages: Vec<String> = overloads(name)
         .iter()
         .filter(|it| !it.definition.is_hidden())
@@ -191,10 +190,10 @@ pub fn page(name: &str) -> Option<String> {
     let is_used = |class: &str| {
         ["[", ",", ")", "]"].iter().any(|after| signatures.contains(&format!(": {class}{after}")))
     };
-    let classes: Vec<String> = CLASSES
+    let classes: Vec<String> = PUBLIC_CLASSES
         .iter()
-        .filter(|class| is_used(class.0))
-        .map(|(name, meaning)| format!("`{name}` is {meaning}.\n"))
+        .filter(|class| is_used(class.1))
+        .map(|(_, name, meaning)| format!("`{name}` is {meaning}.\n"))
         .collect();
     if !classes.is_empty() {
         text = text + "\n" + &classes.concat();
@@ -205,7 +204,10 @@ pub fn page(name: &str) -> Option<String> {
 /// The error for a name that has no page.
 pub fn no_page(name: &str) -> Diagnostic {
     let similar = || suggest(name, names()).map(|similar| format!("did you mean `{similar}`?"));
-    let shape = || shape_forms(name).map(|forms| format!("it is a shape of `read`: write {forms}"));
+    let shape = || {
+        ShapeWord::named(name)
+            .map(|word| format!("it is a shape of `read`: write {}", word.forms()))
+    };
     let help = shape().or_else(|| habits::for_function(name).map(str::to_owned)).or_else(similar);
     Diagnostic::error("usage::doc", format!("there is no built-in `{name}`"))
         .help(help.unwrap_or_else(|| "`sim doc` lists them all".to_owned()))
@@ -231,7 +233,8 @@ pub fn index() -> String {
         let mut width = 1;
         for name in entries.iter().flat_map(Entry::names) {
             if width + name.len() >= 79 {
-                (text, width) = (text + "\n ", 1);
+                text += "\n ";
+                width = 1;
             }
             text += &format!(" {name}");
             width += name.len() + 1;
@@ -245,13 +248,19 @@ pub fn index() -> String {
 #[cfg(test)]
 fn markdown() -> String {
     let mut text = include_str!("introduction.md").to_owned();
-    CLASSES.iter().for_each(|(name, meaning)| text += &format!("| `{name}` | {meaning} |\n"));
+    for (_, name, meaning) in PUBLIC_CLASSES {
+        text += &format!("| `{name}` | {meaning} |\n");
+    }
     let anchor = |topic: &str| topic.to_lowercase().replace(',', "").replace(' ', "-");
     text += "\n";
-    topics().iter().for_each(|(topic, _)| text += &format!("- [{topic}](#{})\n", anchor(topic)));
+    for (topic, _) in topics() {
+        text += &format!("- [{topic}](#{})\n", anchor(topic));
+    }
     for (topic, entries) in topics() {
         text += &format!("\n## {topic}\n");
-        entries.iter().for_each(|entry| text += &format!("\n{}", entry.markdown()));
+        for entry in entries {
+            text += &format!("\n{}", entry.markdown());
+        }
     }
     text
 }

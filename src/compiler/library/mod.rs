@@ -3,9 +3,12 @@
 //! `##` lines above a function are its manual, `#:` lines its attributes, and `#!` names a file's
 //! topic. `build.rs` parses the files, and a definition is unpacked when a program needs it.
 
+pub(crate) mod classes;
 mod definition;
 mod entry;
 pub mod manual;
+pub(crate) mod primitive;
+pub(crate) mod shapes;
 
 use std::sync::OnceLock;
 

@@ -1,47 +1,57 @@
 //! The limit on the size of the IR. Inlining multiplies, so a short program can ask for any size.
+//!
+//! Running out is sticky. From then on the builder keeps nothing and every expression is skipped,
+//! so the lowering soon returns in the ordinary way.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-
-use sim_ir::{self as ir, Inst, Op, Operand, Site};
+use sim_ir::layout::Layouts;
+use sim_ir::site::Site;
+use sim_ir::{Function, Inst, Op, Program};
 use sim_source::Span;
 
-use super::Lowerer;
-use super::code::message;
-
-#[cfg(panic = "abort")]
-compile_error!("the lowering gives up by unwinding");
+use super::emit::message;
 
 const MAX_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Budget {
     spent: usize,
-    /// The program's own code that was reached last.
+    /// The program's own code that was reached last while there was room.
     at: Span,
 }
 
-struct Exhausted(Span);
+/// The IR would pass the limit, somewhere in this code.
+#[derive(Clone, Copy, Debug)]
+pub struct TooLarge(Span);
 
 impl Budget {
-    /// Past the limit this unwinds, which spares every step of the lowering a `Result`.
-    pub fn spend(&mut self, instructions: usize, operands: usize) {
-        self.spent += instructions * size_of::<Inst>() + operands * size_of::<Operand>();
-        if self.spent > MAX_BYTES {
-            resume_unwind(Box::new(Exhausted(self.at)));
+    pub fn spend(&mut self, bytes: usize) {
+        self.spent = self.spent.saturating_add(bytes);
+    }
+
+    pub fn refund(&mut self, bytes: usize) {
+        if !self.is_exhausted() {
+            self.spent -= bytes;
         }
+    }
+
+    pub fn reach(&mut self, span: Span) {
+        if !self.is_exhausted() {
+            self.at = span;
+        }
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.spent > MAX_BYTES
+    }
+
+    pub fn check(&self) -> Result<(), TooLarge> {
+        if self.is_exhausted() { Err(TooLarge(self.at)) } else { Ok(()) }
     }
 }
 
-impl Lowerer<'_> {
-    pub(super) fn spend_on_value(&mut self, slots: usize, span: Span) {
-        self.code.budget.at = self.frames[self.frame].call_span.unwrap_or(span);
-        self.code.budget.spend(0, slots);
-    }
-
-    /// If the work passes the limit, the program becomes one that only says so.
-    pub(super) fn within_budget(&mut self, work: impl FnOnce(&mut Self)) {
-        let Err(payload) = catch_unwind(AssertUnwindSafe(|| work(self))) else { return };
-        let Exhausted(span) = *payload.downcast().unwrap_or_else(|other| resume_unwind(other));
+impl TooLarge {
+    /// A program that only reports this, since the limit is one of a run.
+    pub fn into_program(self, layouts: Layouts) -> Program {
         let problem = message(
             "limit::code_size",
             "the compiled program would be larger than the limit of 512 MiB",
@@ -51,16 +61,11 @@ impl Lowerer<'_> {
             ),
         );
         let code = vec![Inst::new(Op::Fail(0), &[], &[])];
-        self.out = ir::Program {
-            functions: vec![ir::Function {
-                parameters: 0,
-                results: 0,
-                registers: 0,
-                labels: 0,
-                code,
-            }],
-            sites: vec![Site { span, inlined: None, problem }],
-            ..ir::Program::default()
-        };
+        Program {
+            functions: vec![Function { code, ..Function::default() }],
+            sites: vec![Site { span: self.0, inlined: None, problem }],
+            layouts,
+            ..Program::default()
+        }
     }
 }

@@ -7,14 +7,15 @@ use sim_ir::{Op, Operands, Regs};
 use sim_source::Span;
 
 use super::Lowerer;
+use super::builder::operands;
 use super::changes::{Location, OnMissing};
-use super::code::operands;
 use super::expressions::Destination;
 use super::frames::{Binding, Frame};
-use super::ownership::{Target, Threats, Value};
-use super::sequences::{Need, Sequence, Setting};
+use super::ownership::{Clobbers, Target, Value};
+use super::sequences::{Need, Sequence, Usage};
 use crate::check::tree::{CallId, Expr, ExprKind, FunctionId, Style, VariableId};
 use crate::check::types::{Container, Type};
+use crate::library::primitive::Primitive;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn call(
@@ -27,7 +28,7 @@ impl<'a> Lowerer<'a> {
         let function = &self.program.functions[id];
         let written =
             function.summary.writes.ones().map(|global| self.program.globals[global]).collect();
-        let values = self.values(arguments, &Threats { code: Vec::new(), variables: written });
+        let values = self.values(arguments, &Clobbers { code: Vec::new(), variables: written });
         if self.plan.is_inlined[id] {
             let outer = self.frames[self.frame].inlined.clone();
             let frame = Frame {
@@ -67,7 +68,7 @@ impl<'a> Lowerer<'a> {
         destination: &Destination,
     ) {
         let Some(&Binding::Lambda { patterns, body, frame }) = self.binding(lambda) else { return };
-        let values = self.values(arguments, &Threats::default());
+        let values = self.values(arguments, &Clobbers::default());
         self.in_frame(frame, |this| {
             for (pattern, value) in patterns.iter().zip(values) {
                 let ty = value.ty;
@@ -78,19 +79,19 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Evaluates a built-in's arguments from `first` on, leaving unbuilt what it only walks.
-    /// The setting is that of the call as a whole.
+    /// The usage is that of the call as a whole.
     pub(super) fn arguments(
         &mut self,
         call: CallId,
         arguments: &'a [Expr],
         first: usize,
-        setting: &Setting<'a>,
+        usage: &Usage<'a>,
     ) -> Vec<Binding<'a>> {
         let mut bindings = Vec::new();
         for (i, argument) in arguments.iter().enumerate().skip(first) {
             let uses = self.program.parameter_uses(call, i);
-            let before = setting.before.and(&Threats::of(&arguments[i + 1..]));
-            let miss = setting.miss.filter(|_| i == 0);
+            let before = usage.before.and(&Clobbers::of(&arguments[i + 1..]));
+            let miss = usage.miss.filter(|_| i == 0);
             bindings.push(match (&argument.kind, Need::of(uses)) {
                 (ExprKind::Absent, _) => Binding::Absent,
                 (ExprKind::Lambda(patterns, body), _) => {
@@ -103,19 +104,19 @@ impl<'a> Lowerer<'a> {
                     passed.clone()
                 }
                 (_, Some(need)) if self.is(argument.ty, Container::List) => {
-                    let need = if setting.need == Need::WalkAgain && need == Need::Walk {
-                        setting.need
+                    let need = if usage.need == Need::WalkAgain && need == Need::Walk {
+                        usage.need
                     } else {
                         need
                     };
                     let is_only_generator =
                         matches!(argument.kind, ExprKind::Comprehension { bracketed: false, .. });
-                    let is_consumed_whole = setting.is_consumed_whole && is_only_generator;
+                    let is_consumed_whole = usage.is_consumed_whole && is_only_generator;
                     let before =
-                        if need == Need::Walk { before } else { before.and(&setting.during) };
-                    let sequence = self.sequence(
+                        if need == Need::Walk { before } else { before.and(&usage.during) };
+                    let sequence = self.operand_sequence(
                         argument,
-                        &Setting { need, before, miss, is_consumed_whole, ..setting.clone() },
+                        &Usage { need, before, miss, is_consumed_whole, ..usage.clone() },
                     );
                     match &*sequence {
                         Sequence::Stored(list) if self.is(list.ty, Container::List) => {
@@ -128,10 +129,7 @@ impl<'a> Lowerer<'a> {
                     let value = self.covered_value(argument, miss.or(self.frames[self.frame].miss));
                     let is_held = uses.held || !self.program.calls[call].definition.is_generator();
                     Binding::Value(
-                        self.pin(
-                            value,
-                            &if is_held { before.and(&setting.during) } else { before },
-                        ),
+                        self.pin(value, &if is_held { before.and(&usage.during) } else { before }),
                     )
                 }
             });
@@ -182,7 +180,7 @@ impl<'a> Lowerer<'a> {
     ) {
         let definition = self.program.calls[call].definition;
         let miss = if style == Style::Operator { self.frames[self.frame].miss } else { miss };
-        let setting = Setting { miss, is_consumed_whole: true, ..Setting::default() };
+        let usage = Usage { miss, is_consumed_whole: true, ..Usage::default() };
         if style == Style::Verb {
             self.verb(call, arguments, destination, miss, expr.span);
         } else if definition.is_verb() {
@@ -191,11 +189,11 @@ impl<'a> Lowerer<'a> {
         } else if !definition.is_primitive()
             && self.program.instances[self.program.calls[call].instance].is_generator
         {
-            let sequence = self.sequence(expr, &setting);
+            let sequence = self.sequence(expr, &usage);
             let list = self.collect(&sequence, expr.ty, expr.span);
             self.send(list, destination);
         } else {
-            let bindings = self.arguments(call, arguments, 0, &setting);
+            let bindings = self.arguments(call, arguments, 0, &usage);
             self.inline(call, bindings, destination, miss, expr.span);
         }
     }
@@ -209,7 +207,7 @@ impl<'a> Lowerer<'a> {
     ) -> Value {
         let original = self.covered_value(&arguments[0], miss);
         let (regs, copy) = self.changeable_copy(original);
-        let bindings = self.arguments(call, arguments, 1, &Setting::default());
+        let bindings = self.arguments(call, arguments, 1, &Usage::default());
         self.run_verb(&regs, copy.ty, call, bindings, &Destination::Nowhere, None, span);
         copy
     }
@@ -230,14 +228,10 @@ impl<'a> Lowerer<'a> {
         span: Span,
     ) {
         let (receiver, definition) = (&arguments[0], self.program.calls[call].definition);
-        let path = self.path(receiver, &Threats::of(&arguments[1..]), true);
-        let own = Threats { code: Vec::new(), variables: receiver.root().into_iter().collect() };
-        let bindings = self.arguments(
-            call,
-            arguments,
-            1,
-            &Setting { before: own.clone(), ..Setting::default() },
-        );
+        let path = self.path(receiver, &Clobbers::of(&arguments[1..]), true);
+        let own = Clobbers { code: Vec::new(), variables: receiver.root().into_iter().collect() };
+        let bindings =
+            self.arguments(call, arguments, 1, &Usage { before: own.clone(), ..Usage::default() });
         let is_watched =
             arguments.iter().filter(|it| matches!(it.kind, ExprKind::Lambda(..))).any(|lambda| {
                 let (direct, indirect) = self.program.mentions(lambda);
@@ -268,9 +262,7 @@ impl<'a> Lowerer<'a> {
             );
         };
         match &bindings[..] {
-            [Binding::Value(degrees)]
-                if definition.name == "rotate" && self.is(receiver.ty, Container::Grid) =>
-            {
+            [Binding::Value(degrees)] if definition.turns_squares() && !self.avoids_shortcuts() => {
                 self.rotate_grid(&path, degrees.slot(), miss, &mut apply)
             }
             _ => self.change(&path, on_missing, miss, &mut apply),
@@ -312,8 +304,8 @@ impl<'a> Lowerer<'a> {
         span: Span,
     ) {
         self.scope(|this| {
-            if this.program.calls[call].definition.is_primitive() {
-                let result = this.primitive_verb(call, receiver[0], ty, bindings, span);
+            if let Some(Primitive::Verb(verb)) = this.program.calls[call].definition.primitive() {
+                let result = this.primitive_verb(verb, call, receiver[0], ty, bindings, span);
                 return this.send(result, destination);
             }
             bindings.insert(0, Binding::Registers(receiver.clone()));

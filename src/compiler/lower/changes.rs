@@ -1,11 +1,11 @@
 //! Changing what a chain of fields and indexes leads to, unsharing everything on the way.
 
 use sim_ir::native::Native;
-use sim_ir::{Op, Operand, Operands, Reg, Regs, Test};
+use sim_ir::{Field, Op, Operand, Operands, Reg, Regs, Test};
 use sim_source::Span;
 
 use super::Lowerer;
-use super::code::{ZERO, operands};
+use super::builder::{ZERO, operands};
 use super::ownership::{Target, Value};
 use super::places::{Index, Path, SIDE_FACES, Step};
 use crate::check::tree::VariableId;
@@ -16,7 +16,7 @@ use crate::check::types::{Container, Kind, Type};
 pub(super) enum Location {
     Registers(Regs),
     Global(usize),
-    Item { collection: Operand, place: Operand, stride: u32, offset: usize },
+    Item { collection: Operand, stored: Operand, field: Field },
 }
 
 /// What a dict key that is not there means at the end of a path.
@@ -36,8 +36,8 @@ impl<'a> Lowerer<'a> {
             Location::Global(first) => (first..first + slots)
                 .map(|slot| self.code.compute(Op::GetGlobal(slot as u32), &[]))
                 .collect(),
-            Location::Item { collection, place, stride, offset } => {
-                self.code.load(collection, place, stride, offset..offset + slots)
+            Location::Item { collection, stored, field } => {
+                self.code.load(collection, stored, field, slots)
             }
         }
     }
@@ -48,8 +48,8 @@ impl<'a> Lowerer<'a> {
             Location::Global(first) => (first as u32..)
                 .zip(slots)
                 .for_each(|(slot, &value)| self.code.emit(Op::SetGlobal(slot), &[], &[value])),
-            Location::Item { collection, place, stride, offset } => {
-                self.code.store(collection, place, stride, offset, slots)
+            Location::Item { collection, stored, field } => {
+                self.code.store(collection, stored, field, slots)
             }
         }
     }
@@ -122,15 +122,15 @@ impl<'a> Lowerer<'a> {
                 this.code.branch(Test::Equal, is_new, ZERO, known);
                 let empty = this.blank(step.ty, step.span);
                 this.store(&entry, &empty);
-                this.code.place(known);
+                this.code.bind_label(known);
                 change(this, &entry);
             }
             _ => {
                 let collection = Operand::Reg(this.open(location, base, step.span));
-                let (place, offset) =
-                    this.find_place(&Value::borrowed([collection], base), step, miss);
-                let stride = this.stride(base);
-                change(this, &Location::Item { collection, place, stride, offset });
+                let (stored, offset) =
+                    this.find_index(&Value::borrowed([collection], base), step, miss);
+                let field = this.item_field(base).after(offset);
+                change(this, &Location::Item { collection, stored, field });
             }
         });
     }
@@ -161,9 +161,9 @@ impl<'a> Lowerer<'a> {
             this.store(location, &faces);
         };
         // A look-up further along may find nothing after it has unshared the face.
-        let start = self.code.insts.len();
+        let start = self.code.start_detached();
         write_back(self);
-        let cleanup = self.code.insts.split_off(start);
+        let cleanup = self.code.detach(start);
         self.scope(|this| {
             this.cleanups.push(cleanup);
             change(this, &Location::Registers(face.clone()));
@@ -186,9 +186,8 @@ impl<'a> Lowerer<'a> {
         (
             Location::Item {
                 collection: table.into(),
-                place: found[0],
-                stride: self.stride(dict),
-                offset: key.slots.len(),
+                stored: found[0],
+                field: self.item_field(dict).after(key.slots.len()),
             },
             found[1],
         )
@@ -213,7 +212,7 @@ impl<'a> Lowerer<'a> {
                         this.code.branch(Test::NotEqual, is_new, ZERO, vacant);
                         let old = this.load(&entry, ty);
                         this.release(&old, ty);
-                        this.code.place(vacant);
+                        this.code.bind_label(vacant);
                         this.store(&entry, slots);
                     },
                 );
@@ -240,8 +239,8 @@ impl Location {
         match *self {
             Self::Registers(ref regs) => Self::Registers(regs[slots].into()),
             Self::Global(first) => Self::Global(first + slots.start),
-            Self::Item { collection, place, stride, offset } => {
-                Self::Item { collection, place, stride, offset: offset + slots.start }
+            Self::Item { collection, stored, field } => {
+                Self::Item { collection, stored, field: field.after(slots.start) }
             }
         }
     }

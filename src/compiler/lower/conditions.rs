@@ -6,9 +6,10 @@ use sim_source::Span;
 use sim_syntax::ast::Comparison;
 
 use super::Lowerer;
-use super::code::{ONE, ZERO, message};
+use super::builder::{ONE, ZERO};
+use super::emit::message;
 use super::expressions::Destination;
-use super::ownership::{Target, Threats, Value};
+use super::ownership::{Clobbers, Target, Value};
 use crate::check::tree::{Expr, ExprKind};
 use crate::check::types::Type;
 
@@ -32,7 +33,7 @@ impl<'a> Lowerer<'a> {
                 self.code.copy_all(regs, &[ZERO]);
                 self.branch(expr, false, done);
                 self.code.copy_all(regs, &[ONE]);
-                return self.code.place(done.label);
+                return self.code.bind_label(done.label);
             }
         };
         match &expr.kind {
@@ -41,7 +42,7 @@ impl<'a> Lowerer<'a> {
                 let skip = self.target();
                 self.branch(left, deciding, if when == deciding { target } else { skip });
                 self.branch(right, when, target);
-                self.code.place(skip.label);
+                self.code.bind_label(skip.label);
             }
             _ => self.unless_refuted(when, target, |this, refuted| match &expr.kind {
                 ExprKind::Compare(first, links) => {
@@ -72,7 +73,7 @@ impl<'a> Lowerer<'a> {
         let refuted = self.target();
         self.scope(|this| test(this, refuted));
         self.jump(target);
-        self.code.place(refuted.label);
+        self.code.bind_label(refuted.label);
     }
 
     fn comparison_chain(
@@ -84,7 +85,7 @@ impl<'a> Lowerer<'a> {
     ) {
         let mut left = self.value(first);
         for (comparison, operand) in links {
-            left = self.pin(left, &Threats::of([operand]));
+            left = self.pin(left, &Clobbers::of([operand]));
             let right = self.value(operand);
             self.require_relation(test_of(*comparison), &left, &right, refuted, span);
             left = right;
@@ -118,7 +119,7 @@ impl<'a> Lowerer<'a> {
             }
         }
         self.jump_if(test.negated(), left.slots[last], right.slots[last], refuted);
-        self.code.place(holds.label);
+        self.code.bind_label(holds.label);
     }
 
     fn require_in_range(&mut self, item: Operand, range: &'a Expr, refuted: Target) {
@@ -151,10 +152,12 @@ impl<'a> Lowerer<'a> {
             self.branch(condition, false, next);
             self.deliver(body, destination);
             self.jump(done);
-            self.code.place(next.label);
+            self.code.bind_label(next.label);
         }
-        otherwise.into_iter().for_each(|body| self.deliver(body, destination));
-        self.code.place(done.label);
+        if let Some(body) = otherwise {
+            self.deliver(body, destination);
+        }
+        self.code.bind_label(done.label);
     }
 
     pub(super) fn matching(
@@ -164,7 +167,7 @@ impl<'a> Lowerer<'a> {
         destination: &Destination,
     ) {
         let value = self.value(subject);
-        let value = self.pin(value, &Threats::of(arms.iter().flat_map(|arm| &arm.0)));
+        let value = self.pin(value, &Clobbers::of(arms.iter().flat_map(|arm| &arm.0)));
         let done = self.target();
         for (choices, body) in arms {
             let (chosen, next) = (self.target(), self.target());
@@ -176,10 +179,10 @@ impl<'a> Lowerer<'a> {
                     |this, refuted| this.require_choice(&value, choice, refuted),
                 );
             }
-            self.code.place(chosen.label);
+            self.code.bind_label(chosen.label);
             self.deliver(body, destination);
             self.jump(done);
-            self.code.place(next.label);
+            self.code.bind_label(next.label);
         }
         let layout = self.layout(value.ty);
         let problem = message(
@@ -190,7 +193,7 @@ impl<'a> Lowerer<'a> {
         );
         let site = self.site(subject.span, problem);
         self.code.emit(Op::Fail(site), &[], &value.slots);
-        self.code.place(done.label);
+        self.code.bind_label(done.label);
     }
 
     fn require_choice(&mut self, subject: &Value, choice: &'a Expr, refuted: Target) {
@@ -222,9 +225,9 @@ impl<'a> Lowerer<'a> {
         let (missed, done) = (self.target(), self.target());
         self.covered_delivery(chain, destination, Some(missed));
         self.jump(done);
-        self.code.place(missed.label);
+        self.code.bind_label(missed.label);
         self.deliver(otherwise, destination);
-        self.code.place(done.label);
+        self.code.bind_label(done.label);
     }
 
     pub(super) fn block(&mut self, statements: &'a [Expr], ty: Type, destination: &Destination) {

@@ -9,10 +9,10 @@ use sim_source::Span;
 use sim_syntax::ast::BinaryOp;
 
 use super::Lowerer;
-use super::code::{ZERO, operands};
+use super::builder::{ZERO, operands};
 use super::conditions::test_of;
-use super::ownership::{Target, Threats, Value};
-use super::sequences::{Need, Setting};
+use super::ownership::{Clobbers, Target, Value};
+use super::sequences::{Need, Usage};
 use crate::check::tree::{Expr, ExprKind, Piece, Style};
 use crate::check::types::Type;
 
@@ -43,24 +43,28 @@ impl<'a> Lowerer<'a> {
     pub(super) fn covered_value(&mut self, expr: &'a Expr, miss: Option<Target>) -> Value {
         let (ty, span) = (expr.ty, expr.span);
         let slots = self.slots(ty);
-        self.spend_on_value(slots, span);
+        self.code.budget.reach(self.frames[self.frame].call_span.unwrap_or(span));
+        self.code.budget.spend(slots * size_of::<Operand>());
+        if self.code.budget.is_exhausted() {
+            return Value::borrowed(operands(&self.registers_for(ty)), ty);
+        }
         let plain = |slots: Operands| Value::borrowed(slots, ty);
         match &expr.kind {
             ExprKind::Constant(value) => Value::borrowed([Operand::Const(*value)], ty),
             ExprKind::Variable(id) => self.variable(*id, span),
             ExprKind::Str(pieces) => self.string(pieces, span),
             ExprKind::Parts(parts) => {
-                let parts = self.values(parts, &Threats::default());
+                let parts = self.values(parts, &Clobbers::default());
                 joined(parts, ty)
             }
             ExprKind::List(items) => {
-                let items = self.values(items, &Threats::default());
+                let items = self.values(items, &Clobbers::default());
                 self.list_of(items, ty, span)
             }
             ExprKind::Range { .. } | ExprKind::Comprehension { .. } | ExprKind::Values(_) => {
                 let sequence = self.sequence(
                     expr,
-                    &Setting { need: Need::Walk, is_consumed_whole: true, ..Setting::default() },
+                    &Usage { need: Need::Walk, is_consumed_whole: true, ..Usage::default() },
                 );
                 self.collect(&sequence, ty, span)
             }
@@ -102,6 +106,9 @@ impl<'a> Lowerer<'a> {
             }
             ExprKind::Diverging(inner) => {
                 self.deliver(inner, &Destination::Nowhere);
+                // Never reached. It shows every later pass that the zeros are not used.
+                let site = self.site(span, Problem::Reported);
+                self.code.emit(Op::Fail(site), &[], &[]);
                 plain(std::iter::repeat_n(ZERO, self.slots(ty)).collect())
             }
             ExprKind::Absent | ExprKind::Lambda(..) | ExprKind::Each(_) => plain(Operands::new()),
@@ -129,6 +136,9 @@ impl<'a> Lowerer<'a> {
         miss: Option<Target>,
     ) {
         use ExprKind as E;
+        if self.code.budget.is_exhausted() {
+            return;
+        }
         self.scope(|this| match &expr.kind {
             E::Block(statements) => this.block(statements, expr.ty, destination),
             E::If { branches, otherwise } => {
@@ -214,13 +224,15 @@ impl<'a> Lowerer<'a> {
     }
 
     fn trace_hook(&mut self, hook: Hook, values: &'a [Expr], whole: &Expr) -> Value {
-        let values = self.values(values, &Threats::default());
+        let values = self.values(values, &Clobbers::default());
         let native = Native::Trace(hook, values.iter().map(|it| self.layout(it.ty)).collect());
-        let (arguments, results) = (joined(values, whole.ty).slots, self.slots(whole.ty));
+        let arguments = joined(values, whole.ty).slots;
+        let results = self.slots(whole.ty);
         Value::borrowed(self.native(native, &arguments, results, whole.span), whole.ty)
     }
 
     fn constant_list(&mut self, item: LayoutId, items: Vec<Slot>, ty: Type) -> Value {
+        self.code.budget.spend(size_of_val(&items[..]));
         self.out.constants.push((item, items));
         Value::borrowed(
             [self.code.compute(Op::GetConstant(self.out.constants.len() as u32 - 1), &[])],
@@ -263,7 +275,8 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn list_of(&mut self, items: Vec<Value>, ty: Type, span: Span) -> Value {
-        let (layout, stride) = (self.item_layout(ty), self.stride(ty));
+        let field = self.item_field(ty);
+        let layout = field.item;
         let constants: Option<Vec<Slot>> =
             items.iter().flat_map(|item| &item.slots).map(|slot| slot.constant()).collect();
         if let Some(constants) =
@@ -272,11 +285,11 @@ impl<'a> Lowerer<'a> {
             return self.constant_list(layout, constants, ty);
         }
         let len = items.len() as Slot;
-        let room = if len == 0 { Slot::from(4 / stride) } else { len };
+        let room = if len == 0 { Slot::from(4 / field.stride) } else { len };
         let list = self.new_list(layout, Operand::Const(room), Operand::Const(len), span);
         for (index, item) in (0..).zip(items) {
             let slots = self.take(item);
-            self.code.store(list.into(), Operand::Const(index), stride, 0, &slots);
+            self.code.store(list.into(), Operand::Const(index), field, &slots);
         }
         self.temporary([list.into()], ty)
     }

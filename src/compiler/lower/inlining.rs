@@ -37,7 +37,12 @@ impl Plan {
             let mut weight = 0;
             add_weight(program, id, &mut weight);
             let is_small = weight <= MAX_WEIGHT && weight * calls[id] <= MAX_TOTAL_WEIGHT;
-            plan.is_inlined.push(is_small && !function.summary.is_recursive && !options.trace);
+            plan.is_inlined.push(
+                is_small
+                    && !function.summary.is_recursive
+                    && !options.trace
+                    && !options.without_shortcuts,
+            );
             if !plan.is_inlined[id] {
                 plan.in_memory.union_with(&function.summary.mentions);
             }

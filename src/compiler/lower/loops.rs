@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use sim_ir::{Op, Operand, Test};
+use sim_ir::{Operand, Test};
 use sim_source::Span;
 
 use super::Lowerer;
-use super::code::ZERO;
+use super::builder::ZERO;
 use super::expressions::Destination;
 use super::frames::{Binding, LoopTargets};
-use super::ownership::{Target, Threats};
-use super::sequences::{Need, Setting};
+use super::ownership::{Clobbers, Target};
+use super::sequences::{Need, Usage};
 use crate::check::tree::{Clause, Expr, ExprKind};
 use crate::check::types::{Container, Kind, Type};
 
@@ -55,7 +55,7 @@ impl<'a> Lowerer<'a> {
             }
             _ => unreachable!("not a statement"),
         }
-        self.code.place(end.label);
+        self.code.bind_label(end.label);
     }
 
     fn plain_loop(
@@ -65,13 +65,13 @@ impl<'a> Lowerer<'a> {
         span: Span,
         head: impl FnOnce(&mut Self),
     ) {
-        self.code.emit(Op::LoopStart, &[], &[]);
+        self.code.start_loop();
         let next = self.target();
         self.frames[self.frame].loops.push(LoopTargets { end, next });
         head(self);
         self.deliver(body, &Destination::Nowhere);
         self.frames[self.frame].loops.pop();
-        self.code.place(next.label);
+        self.code.bind_label(next.label);
         self.end_loop(span);
     }
 
@@ -86,7 +86,9 @@ impl<'a> Lowerer<'a> {
         let (pattern, source) = match clause {
             Clause::For(pattern, source) => (pattern, source),
             Clause::If(condition) => {
-                next.into_iter().for_each(|next| self.branch(condition, false, next));
+                if let Some(next) = next {
+                    self.branch(condition, false, next);
+                }
                 return self.clauses(rest, next, innermost);
             }
             Clause::Let(pattern, value) => {
@@ -95,14 +97,14 @@ impl<'a> Lowerer<'a> {
                 return self.clauses(rest, next, innermost);
             }
         };
-        let during = Threats::of(rest.iter().map(Clause::expr).chain([innermost.code]));
-        let setting = Setting {
+        let during = Clobbers::of(rest.iter().map(Clause::expr).chain([innermost.code]));
+        let usage = Usage {
             need: Need::Walk,
             during,
             is_observable: innermost.is_observable,
-            ..Setting::default()
+            ..Usage::default()
         };
-        let sequence = self.sequence(source, &setting);
+        let sequence = self.operand_sequence(source, &usage);
         let (ty, span, innermost) =
             (self.walked_type(source.ty), innermost.span, innermost.clone());
         let consumer = self.consumer(move |this, item: Binding<'a>| {
@@ -117,7 +119,7 @@ impl<'a> Lowerer<'a> {
             if innermost.end.is_some() {
                 this.frames[this.frame].loops.pop();
             }
-            this.code.place(next.label);
+            this.code.bind_label(next.label);
         });
         self.walk(&sequence, ty, &consumer, span);
     }

@@ -1,14 +1,16 @@
 //! From the typed tree to the IR. Built-ins, lambdas and small functions are inlined here, lists
-//! that are only walked are never built, and counts are placed.
+//! that are only walked are never built, and reference counting is made explicit.
 
 mod budget;
+mod builder;
 mod calls;
 mod changes;
-mod code;
 mod conditions;
+mod emit;
 mod expressions;
 mod frames;
 mod inlining;
+mod layouts;
 mod loops;
 mod ownership;
 mod places;
@@ -21,18 +23,20 @@ mod statements;
 
 mod unrolling;
 mod variables;
+mod verbs;
 mod walks;
 
 use hashbrown::HashMap;
-use sim_ir::layout::{Form, LayoutId, Layouts};
+use sim_ir::layout::{LayoutId, Layouts};
 use sim_ir::{self as ir, Op, Operand, Operands};
 
-use self::code::Code;
+pub(crate) use self::budget::TooLarge;
+use self::builder::Builder;
 use self::expressions::Destination;
 use self::frames::{Binding, Exit, Frame};
 use self::ownership::{Cleanup, Value};
 use crate::check::tree::{self, Expr, ExprKind, FunctionId, VariableId};
-use crate::check::types::{Container, Kind, Type};
+use crate::check::types::Type;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -41,23 +45,38 @@ pub struct Options {
     pub keeps_globals: bool,
     /// For a trace: the program's own functions are never inlined.
     pub trace: bool,
+    /// For tests, which compare the usual code with this: the program's own code borrows nothing,
+    /// builds every list that it may and calls every function, and nothing is unrolled.
+    pub without_shortcuts: bool,
+    /// For tests too.
+    pub is_unoptimised: bool,
 }
 
 /// Where values lie. The REPL carries this from entry to entry, so that its globals stay valid.
 #[derive(Clone, Debug, Default)]
 pub struct Storage {
     pub layouts: Layouts,
-    /// The first slot and the layout of each top-level variable that lives in the runtime's globals.
-    pub globals: HashMap<VariableId, (usize, LayoutId)>,
+    /// The top-level variables that live in the runtime's globals.
+    pub globals: HashMap<VariableId, ir::Global>,
     pub global_slots: usize,
 }
 
-pub fn lower(
+impl Storage {
+    /// In the order of their slots.
+    pub fn sorted_globals(&self) -> Vec<ir::Global> {
+        let mut globals: Vec<_> = self.globals.values().copied().collect();
+        globals.sort_unstable_by_key(|global| global.slot);
+        globals
+    }
+}
+
+pub(crate) fn lower(
     program: &tree::Program,
     main: &Expr,
     options: Options,
     storage: &mut Storage,
-) -> ir::Program {
+) -> Result<ir::Program, TooLarge> {
+    let inherited = storage.sorted_globals();
     let mut lowerer = Lowerer {
         program,
         options,
@@ -66,29 +85,31 @@ pub fn lower(
         layouts: HashMap::new(),
         plan: inlining::Plan::new(program, main, options),
         // A REPL's next entry could resize a ring.
-        ring_length: (!options.keeps_globals && !options.trace)
+        ring_length: (!options.keeps_globals && !options.trace && !options.without_shortcuts)
             .then(|| rings::common_length(program, main))
             .flatten(),
         called: Vec::new(),
-        code: Code::default(),
+        code: Builder::default(),
         frames: Vec::new(),
         frame: 0,
         cleanups: Vec::new(),
         floor: 0,
         top_level: HashMap::new(),
     };
-    lowerer.within_budget(|lowerer| {
-        lowerer.main(main);
-        while let Some(&id) = lowerer.called.get(lowerer.out.functions.len() - 1) {
-            lowerer.function(id);
-        }
-    });
+    lowerer.main(main);
+    while let Some(&id) = lowerer.called.get(lowerer.out.functions.len() - 1) {
+        lowerer.function(id);
+    }
     *storage = lowerer.storage;
-    ir::Program {
+    lowerer.code.budget.check()?;
+
+    Ok(ir::Program {
         layouts: storage.layouts.clone(),
+        globals: storage.sorted_globals(),
+        inherited,
         global_slots: storage.global_slots,
         ..lowerer.out
-    }
+    })
 }
 
 struct Lowerer<'a> {
@@ -102,7 +123,7 @@ struct Lowerer<'a> {
     ring_length: Option<i64>,
     /// The functions that are really called, in the order of the IR's after the top level.
     called: Vec<FunctionId>,
-    code: Code,
+    code: Builder,
     frames: Vec<Frame<'a>>,
     /// The frame whose code is being lowered.
     frame: usize,
@@ -118,22 +139,25 @@ impl<'a> Lowerer<'a> {
     fn main(&mut self, main: &'a Expr) {
         let gives_value = main.ty != Type::NOTHING;
         self.out.result = gives_value.then(|| self.layout(main.ty));
-        self.body(&[], main, main.ty);
+        self.body("main", &[], main, main.ty);
     }
 
     fn function(&mut self, id: FunctionId) {
         let function = &self.program.functions[id];
-        self.body(&function.parameters, &function.body, function.result);
+        self.body(&function.name, &function.parameters, &function.body, function.result);
     }
 
-    fn body(&mut self, parameters: &[VariableId], body: &'a Expr, result: Type) {
-        (self.frames, self.frame) = (vec![Frame::default()], 0);
+    fn body(&mut self, name: &str, parameters: &[VariableId], body: &'a Expr, result: Type) {
+        self.frames = vec![Frame::default()];
+        self.frame = 0;
+        let mut parameter_types = Vec::new();
         for &id in parameters {
             let ty = self.program.variables[id].ty;
+            parameter_types.extend(self.slot_types(ty));
             let value = Value::borrowed(self.registers_for(ty).iter().map(|&reg| reg.into()), ty);
             self.frames[0].bindings.insert(id, Binding::Value(value));
         }
-        let parameters = self.code.registers as usize;
+
         let results = self.registers_for(result);
         self.run_body(body, Destination::Registers(results.clone()));
         self.code.emit(
@@ -141,15 +165,8 @@ impl<'a> Lowerer<'a> {
             &[],
             &results.iter().map(|&reg| Operand::Reg(reg)).collect::<Operands>(),
         );
-        let Code { insts, registers, labels, budget } = std::mem::take(&mut self.code);
-        self.code.budget = budget;
-        self.out.functions.push(ir::Function {
-            parameters,
-            results: results.len(),
-            registers,
-            labels,
-            code: insts,
-        });
+        let result_types = self.slot_types(result);
+        self.out.functions.push(self.code.finish(name, parameter_types, result_types));
     }
 
     /// Lowers the body of the current frame's function, which `return` may leave.
@@ -158,86 +175,12 @@ impl<'a> Lowerer<'a> {
         self.frames[self.frame].exit = Some(Exit { target, destination: destination.clone() });
         debug_assert!(matches!(body.kind, ExprKind::Block(_) | ExprKind::Diverging(_)));
         self.deliver(body, &destination);
-        self.code.place(target.label);
+        self.code.bind_label(target.label);
     }
 
-    fn kind(&self, ty: Type) -> Kind {
-        self.program.types.kind(ty)
-    }
-
-    fn is(&self, ty: Type, container: Container) -> bool {
-        self.program.types.container(ty) == Some(container)
-    }
-
-    fn item_type(&self, collection: Type) -> Type {
-        self.program.types.item(collection).unwrap_or(Type::ERROR)
-    }
-
-    fn layout(&mut self, ty: Type) -> LayoutId {
-        if let Some(&known) = self.layouts.get(&ty) {
-            return known;
-        }
-        let form = match self.kind(ty) {
-            Kind::Int => Form::Int,
-            Kind::Bool => Form::Bool,
-            Kind::Char => Form::Char,
-            Kind::Str => Form::Str,
-            Kind::Pos => Form::Pos,
-            Kind::Dir => Form::Dir,
-            Kind::Of(container, item) => {
-                let forms = [Form::List, Form::Ring, Form::Grid, Form::Die, Form::Set];
-                forms[container as usize](self.layout(item))
-            }
-            Kind::Dict(key, value) => {
-                let (key, value) = (self.layout(key), self.layout(value));
-                Form::Dict {
-                    key,
-                    value,
-                    entry: self.storage.layouts.add(Form::Tuple(vec![key, value])),
-                }
-            }
-            Kind::Tuple(parts) => {
-                Form::Tuple(parts.iter().map(|&part| self.layout(part)).collect())
-            }
-            Kind::Struct(id) => {
-                let definition = &self.program.types.structs[id];
-                let (names, fields) = definition
-                    .fields
-                    .iter()
-                    .map(|(name, ty)| (name.clone(), self.layout(*ty)))
-                    .unzip();
-                Form::Struct { name: definition.name.clone(), names, fields }
-            }
-            Kind::Nothing | Kind::Never | Kind::Error | Kind::Lambda(_) | Kind::Unknown => {
-                Form::Tuple(Vec::new())
-            }
-        };
-        let layout = self.storage.layouts.add(form);
-        self.layouts.insert(ty, layout);
-        layout
-    }
-
-    fn slots(&mut self, ty: Type) -> usize {
-        let layout = self.layout(ty);
-        self.storage.layouts[layout].slots
-    }
-
-    /// The layout of what a collection stores: for a dict, of its entries.
-    fn item_layout(&mut self, collection: Type) -> LayoutId {
-        let layout = self.layout(collection);
-        self.storage.layouts.item(layout)
-    }
-
-    fn stride(&mut self, collection: Type) -> u32 {
-        let item = self.item_layout(collection);
-        self.storage.layouts[item].slots as u32
-    }
-
-    /// The slots of a part of a pos, tuple, struct or die, and its type.
-    fn part(&mut self, whole: Type, index: usize) -> (std::ops::Range<usize>, Type) {
-        let parts = self.program.types.parts(whole).unwrap_or_default();
-        let start = parts[..index].iter().map(|&part| self.slots(part)).sum();
-        (start..start + self.slots(parts[index]), parts[index])
+    /// Whether the code at hand is the program's own, and is to be lowered in the plainest way.
+    fn avoids_shortcuts(&self) -> bool {
+        self.options.without_shortcuts && !self.in_library()
     }
 
     fn registers_for(&mut self, ty: Type) -> ir::Regs {

@@ -1,8 +1,8 @@
-//! Who holds a count on what.
+//! Who holds a reference to what.
 //!
 //! A value is borrowed, or it is a temporary that its scope releases unless someone takes it over.
-//! A borrowed value remembers the changeable variables it came from, and is pinned, with a count
-//! of its own, only where code that may write one of them runs before its last use.
+//! A borrowed value remembers the changeable variables it came from, and is pinned, with a
+//! reference of its own, only where code that may write one of them runs before its last use.
 
 use sim_ir::{Inst, Label, Op, Operand, Operands, Test};
 use smallvec::SmallVec;
@@ -54,15 +54,15 @@ pub(super) struct Target {
     depth: usize,
 }
 
-/// Code that runs while a value is borrowed.
+/// What may write variables while a value is borrowed.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Threats<'a> {
+pub(super) struct Clobbers<'a> {
     pub code: Vec<&'a Expr>,
     /// Variables that are written for sure.
     pub variables: Vec<VariableId>,
 }
 
-impl<'a> Threats<'a> {
+impl<'a> Clobbers<'a> {
     pub fn of(code: impl IntoIterator<Item = &'a Expr>) -> Self {
         Self { code: code.into_iter().collect(), variables: Vec::new() }
     }
@@ -81,18 +81,18 @@ impl<'a> Lowerer<'a> {
     pub(super) fn scope<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.floor, self.cleanups.len());
         let result = lower(self);
-        self.code.insts.extend(self.cleanups.drain(self.floor..).rev().flatten());
+        self.code.extend(self.cleanups.drain(self.floor..).rev().flatten());
         self.floor = outer;
         result
     }
 
-    /// A label to be placed in the current scope.
+    /// A label to be bound in the current scope.
     pub(super) fn target(&mut self) -> Target {
         Target { label: self.code.label(), depth: self.cleanups.len() }
     }
 
     pub(super) fn jump(&mut self, target: Target) {
-        self.code.insts.extend(self.cleanups[target.depth..].iter().rev().flatten().cloned());
+        self.code.extend(self.cleanups[target.depth..].iter().rev().flatten().cloned());
         self.code.emit(Op::Jump(target.label), &[], &[]);
     }
 
@@ -103,7 +103,7 @@ impl<'a> Lowerer<'a> {
         let stay = self.code.label();
         self.code.branch(test.negated(), a, b, stay);
         self.jump(target);
-        self.code.place(stay);
+        self.code.bind_label(stay);
     }
 
     /// `op` on each handle among the slots of a value.
@@ -123,7 +123,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn release(&mut self, slots: &[Operand], ty: Type) {
         let releases = self.for_handles(Op::Release, slots, ty);
-        self.code.insts.extend(releases);
+        self.code.extend(releases);
     }
 
     /// Hands owned slots to the current scope. Registers are released with what they hold then.
@@ -147,7 +147,7 @@ impl<'a> Lowerer<'a> {
             Some(cleanup) if cleanup >= self.floor => self.cleanups[cleanup].clear(),
             _ => {
                 let retains = self.for_handles(Op::Retain, &value.slots, value.ty);
-                self.code.insts.extend(retains);
+                self.code.extend(retains);
             }
         }
         value.slots
@@ -161,14 +161,14 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    pub(super) fn is_threatened(&self, variable: VariableId, threats: &Threats) -> bool {
-        threats.variables.contains(&variable)
-            || threats.code.iter().any(|code| self.program.may_write(code, variable))
+    pub(super) fn is_clobbered(&self, variable: VariableId, clobbers: &Clobbers) -> bool {
+        clobbers.variables.contains(&variable)
+            || clobbers.code.iter().any(|code| self.program.may_write(code, variable))
     }
 
-    pub(super) fn pin(&mut self, value: Value, threats: &Threats) -> Value {
+    pub(super) fn pin(&mut self, value: Value, clobbers: &Clobbers) -> Value {
         if !self.has_handles(value.ty)
-            || !value.roots.iter().any(|&root| self.is_threatened(root, threats))
+            || !value.roots.iter().any(|&root| self.is_clobbered(root, clobbers))
         {
             return value;
         }
@@ -178,8 +178,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Values that are evaluated in turn and then used together.
-    pub(super) fn values(&mut self, exprs: &'a [Expr], threats: &Threats<'a>) -> Vec<Value> {
-        // Only the later expressions that write anything can threaten a value.
+    pub(super) fn values(&mut self, exprs: &'a [Expr], clobbers: &Clobbers<'a>) -> Vec<Value> {
+        // Only the later expressions that write anything can clobber a value.
         let mut writers: Option<Vec<usize>> = None;
         let mut values = Vec::new();
         for (i, expr) in exprs.iter().enumerate() {
@@ -188,8 +188,9 @@ impl<'a> Lowerer<'a> {
                 let writers = writers.get_or_insert_with(|| {
                     (i + 1..exprs.len()).filter(|&it| self.program.writes_any(&exprs[it])).collect()
                 });
-                let later = Threats::of(writers.iter().filter(|&&it| it > i).map(|&it| &exprs[it]));
-                value = self.pin(value, &later.and(threats));
+                let later =
+                    Clobbers::of(writers.iter().filter(|&&it| it > i).map(|&it| &exprs[it]));
+                value = self.pin(value, &later.and(clobbers));
             }
             values.push(value);
         }

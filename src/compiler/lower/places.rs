@@ -6,9 +6,10 @@ use sim_ir::{Binary, Op, Operand, Operands, Size, Test};
 use sim_source::Span;
 
 use super::Lowerer;
-use super::code::{ONE, ZERO, message};
+use super::builder::{ONE, ZERO};
+use super::emit::message;
 use super::frames::Binding;
-use super::ownership::{Target, Threats, Value};
+use super::ownership::{Clobbers, Target, Value};
 use super::selections::Selector;
 use crate::check::tree::{Access, Expr, ExprKind, VariableId};
 use crate::check::types::{Container, Kind, Type};
@@ -65,23 +66,23 @@ fn access_of(expr: &Expr) -> &Access {
 }
 
 impl<'a> Lowerer<'a> {
-    /// Evaluates the indexes of a chain from a variable, before the code in `threats` runs.
+    /// Evaluates the indexes of a chain from a variable, before the code in `clobbers` runs.
     pub(super) fn path(
         &mut self,
         expr: &'a Expr,
-        threats: &Threats<'a>,
+        clobbers: &Clobbers<'a>,
         is_changed: bool,
     ) -> Path<'a> {
         let (base, accesses) = chain(expr);
         let ExprKind::Variable(root) = base.kind else { unreachable!("not a place") };
-        let own = Threats {
+        let own = Clobbers {
             code: Vec::new(),
             variables: is_changed.then_some(root).into_iter().collect(),
         };
         let steps = accesses.iter().enumerate().map(|(i, access)| {
             let later =
-                Threats::of(accesses[i + 1..].iter().flat_map(|it| access_of(it).indexes()));
-            self.step(access, &later.and(threats), &own)
+                Clobbers::of(accesses[i + 1..].iter().flat_map(|it| access_of(it).indexes()));
+            self.step(access, &later.and(clobbers), &own)
         });
         Path { root, span: base.span, steps: steps.collect() }
     }
@@ -89,8 +90,8 @@ impl<'a> Lowerer<'a> {
     pub(super) fn step(
         &mut self,
         expr: &'a Expr,
-        before: &Threats<'a>,
-        during: &Threats<'a>,
+        before: &Clobbers<'a>,
+        during: &Clobbers<'a>,
     ) -> Step<'a> {
         let index = match access_of(expr) {
             Access::Part(index) => Index::Part(*index),
@@ -109,13 +110,13 @@ impl<'a> Lowerer<'a> {
     pub(super) fn read_access(&mut self, expr: &'a Expr, miss: Option<Target>) -> Value {
         let (base, accesses) = chain(expr);
         if matches!(base.kind, ExprKind::Variable(_)) {
-            let path = self.path(expr, &Threats::default(), false);
+            let path = self.path(expr, &Clobbers::default(), false);
             return self.read_path(&path, miss);
         }
         let mut value = self.covered_value(base, miss);
         for access in accesses {
-            value = self.pin(value, &Threats::of(access_of(access).indexes()));
-            let step = self.step(access, &Threats::default(), &Threats::default());
+            value = self.pin(value, &Clobbers::of(access_of(access).indexes()));
+            let step = self.step(access, &Clobbers::default(), &Clobbers::default());
             value = self.read_step(value, &step, miss);
         }
         value
@@ -157,12 +158,10 @@ impl<'a> Lowerer<'a> {
             }
             Index::Selection(selector) => self.gather(&base, selector, step.ty, miss),
             _ => {
-                let (place, offset) = self.find_place(&base, step, miss);
-                let (stride, slots) = (self.stride(base.ty), self.slots(step.ty));
-                base.inner(
-                    self.code.load(base.slot(), place, stride, offset..offset + slots),
-                    step.ty,
-                )
+                let (stored, offset) = self.find_index(&base, step, miss);
+                let field = self.item_field(base.ty).after(offset);
+                let slots = self.slots(step.ty);
+                base.inner(self.code.load(base.slot(), stored, field, slots), step.ty)
             }
         }
     }
@@ -186,7 +185,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Where a collection stores the item that a step leads to, and at which of its slots.
-    pub(super) fn find_place(
+    pub(super) fn find_index(
         &mut self,
         base: &Value,
         step: &Step<'a>,
@@ -194,7 +193,7 @@ impl<'a> Lowerer<'a> {
     ) -> (Operand, usize) {
         let index = match &step.index {
             Index::Item(key) if let Kind::Dict(..) = self.kind(base.ty) => {
-                let place = self.native(
+                let stored = self.native(
                     Native::Find,
                     &[&base.slots[..], &key.slots].concat(),
                     1,
@@ -208,15 +207,15 @@ impl<'a> Lowerer<'a> {
                     Some(help),
                 );
                 self.require(
-                    (Test::GreaterOrEqual, place, ZERO),
+                    (Test::GreaterOrEqual, stored, ZERO),
                     problem,
                     &key.slots,
                     miss,
                     step.span,
                 );
-                return (place, key.slots.len());
+                return (stored, key.slots.len());
             }
-            Index::Item(key) => return (self.checked_place(base, &key.slots, miss, step.span), 0),
+            Index::Item(key) => return (self.checked_index(base, &key.slots, miss, step.span), 0),
             Index::Stored(index) => *index,
             end => {
                 let len = self.len_of(base);
@@ -235,11 +234,11 @@ impl<'a> Lowerer<'a> {
                 }
             }
         };
-        (self.stored_place(base, index), 0)
+        (self.stored_index(base, index), 0)
     }
 
-    /// The place of a list's, ring's or str's item by its index, or of a grid's by its position.
-    pub(super) fn checked_place(
+    /// The stored index of a list's, ring's or str's item by its index, or of a grid's by its position.
+    pub(super) fn checked_index(
         &mut self,
         base: &Value,
         key: &[Operand],
@@ -260,11 +259,11 @@ impl<'a> Lowerer<'a> {
             self.require_below(key[0], len, self.index_problem(base.ty), miss, span);
             return key[0];
         }
-        let (place, found) =
-            (self.code.compute(Op::RingPlace, &[base.slot(), key[0], len]), self.code.label());
-        let place = self.code.variable(place);
-        self.code.branch(Test::Below, place.into(), len, found);
-        self.code.emit(Op::Seldom, &[], &[]);
+        let stored = self.code.compute(Op::RingIndex, &[base.slot(), key[0], len]);
+        let found = self.code.label();
+        let stored = self.code.variable(stored);
+        self.code.branch(Test::Below, stored.into(), len, found);
+        self.code.emit(Op::Cold, &[], &[]);
         self.require(
             (Test::Greater, len, ZERO),
             Problem::Index("ring"),
@@ -273,9 +272,9 @@ impl<'a> Lowerer<'a> {
             span,
         );
         let index = self.code.binary(Binary::FloorRemainder, key[0], len);
-        self.code.emit(Op::RingPlace, &[place], &[base.slot(), index, len]);
-        self.code.place(found);
-        place.into()
+        self.code.emit(Op::RingIndex, &[stored], &[base.slot(), index, len]);
+        self.code.bind_label(found);
+        stored.into()
     }
 
     pub(super) fn len_of(&mut self, collection: &Value) -> Operand {
@@ -315,22 +314,23 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    pub(super) fn stored_place(&mut self, collection: &Value, index: Operand) -> Operand {
+    pub(super) fn stored_index(&mut self, collection: &Value, index: Operand) -> Operand {
         if !self.is(collection.ty, Container::Ring) {
             return index;
         }
         let len = self.len_of(collection);
-        self.code.compute(Op::RingPlace, &[collection.slot(), index, len])
+        self.code.compute(Op::RingIndex, &[collection.slot(), index, len])
     }
 
     /// The item with an index that is in range; of a dict, as much of the entry as `ty` takes.
     pub(super) fn stored_item(&mut self, collection: &Value, index: Operand, ty: Type) -> Value {
-        let place = self.stored_place(collection, index);
-        self.item_at(collection, place, ty)
+        let stored = self.stored_index(collection, index);
+        self.item_at(collection, stored, ty)
     }
 
-    pub(super) fn item_at(&mut self, collection: &Value, place: Operand, ty: Type) -> Value {
-        let (stride, slots) = (self.stride(collection.ty), self.slots(ty));
-        collection.inner(self.code.load(collection.slot(), place, stride, 0..slots), ty)
+    pub(super) fn item_at(&mut self, collection: &Value, stored: Operand, ty: Type) -> Value {
+        let field = self.item_field(collection.ty);
+        let slots = self.slots(ty);
+        collection.inner(self.code.load(collection.slot(), stored, field, slots), ty)
     }
 }

@@ -3,9 +3,10 @@
 
 use crate::check::tree::{Expr, ExprKind, Program};
 use crate::check::types::{Container, Type};
+use crate::library::primitive::{Primitive, Verb};
 
 /// The primitive verbs that leave a ring its length.
-const KEEP_LENGTH: [&str; 4] = ["_turn_to", "_unshare", "_rotate_run", "_sort"];
+const KEEP_LENGTH: [Verb; 4] = [Verb::TurnTo, Verb::Unshare, Verb::RotateRun, Verb::Sort];
 
 /// The length, if rings only come from shapes that name it, and nothing can resize one.
 pub(super) fn common_length(program: &Program, main: &Expr) -> Option<i64> {
@@ -22,7 +23,7 @@ pub(super) fn common_length(program: &Program, main: &Expr) -> Option<i64> {
     // No syntax makes or resizes a ring: all else that does comes down to a primitive.
     let mut primitives = program.calls.iter().filter(|call| call.definition.is_primitive());
     let is_fixed = primitives.all(|call| {
-        let may_resize = call.definition.is_verb() && !KEEP_LENGTH.contains(&call.definition.name);
+        let may_resize = matches!(call.definition.primitive(), Some(Primitive::Verb(verb)) if !KEEP_LENGTH.contains(&verb));
         let is_ring = |ty: Option<&Type>| ty.is_some_and(|&ty| has_ring(program, ty));
         !(is_ring(call.types.last()) || may_resize && is_ring(call.types.first()))
     });

@@ -8,11 +8,12 @@ use sim_ir::{Binary, Op, Operand, Size, Test};
 use sim_source::Span;
 
 use super::Lowerer;
+use super::builder::{ONE, ZERO};
 use super::changes::{Change, Location, OnMissing};
-use super::code::{ONE, ZERO, message};
-use super::ownership::{Target, Threats, Value};
+use super::emit::message;
+use super::ownership::{Clobbers, Target, Value};
 use super::places::{Index, Path, Step, chain};
-use super::sequences::{Need, Sequence, Setting};
+use super::sequences::{Need, Sequence, Usage};
 use crate::check::tree::{Access, Expr, ExprKind};
 use crate::check::types::{Container, Type};
 
@@ -35,8 +36,8 @@ impl<'a> Lowerer<'a> {
     pub(super) fn selector(
         &mut self,
         access: &'a Access,
-        before: &Threats<'a>,
-        during: &Threats<'a>,
+        before: &Clobbers<'a>,
+        during: &Clobbers<'a>,
         span: Span,
     ) -> Selector<'a> {
         let indexes: Vec<&Expr> = access.indexes().collect();
@@ -48,7 +49,7 @@ impl<'a> Lowerer<'a> {
                 _ if is_written => Need::WalkAgain,
                 _ => Need::Walk,
             };
-            let before = before.and(&Threats::of(indexes[i + 1..].iter().copied()));
+            let before = before.and(&Clobbers::of(indexes[i + 1..].iter().copied()));
             // Errors among the indexes come before the effects of whatever is evaluated next.
             let is_observable = before.code.iter().any(|code| self.program.effects(code) != 0);
             axes.push(match &index.kind {
@@ -66,14 +67,14 @@ impl<'a> Lowerer<'a> {
                             .into(),
                     )
                 }
-                _ => Axis::Keys(self.sequence(
+                _ => Axis::Keys(self.operand_sequence(
                     index,
-                    &Setting {
+                    &Usage {
                         need,
                         before,
                         during: during.clone(),
                         is_observable,
-                        ..Setting::default()
+                        ..Usage::default()
                     },
                 )),
             });
@@ -82,27 +83,23 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A selection that is only walked, with what it selects from.
-    pub(super) fn unbuilt_selection(
-        &mut self,
-        expr: &'a Expr,
-        setting: &Setting<'a>,
-    ) -> Sequence<'a> {
+    pub(super) fn unbuilt_selection(&mut self, expr: &'a Expr, usage: &Usage<'a>) -> Sequence<'a> {
         let ExprKind::Access(base, access) = &expr.kind else { unreachable!("not a selection") };
-        let (threats, calm) = (setting.threats(), Threats::default());
+        let (clobbers, none) = (usage.clobbers(), Clobbers::default());
         if !matches!(chain(expr).0.kind, ExprKind::Variable(_)) {
             let base = self.value(base);
-            let base = self.pin(base, &threats.and(&Threats::of(access.indexes())));
+            let base = self.pin(base, &clobbers.and(&Clobbers::of(access.indexes())));
             return Sequence::Selection(
                 base.lasting(),
-                self.selector(access, &threats, &calm, expr.span),
+                self.selector(access, &clobbers, &none, expr.span),
             );
         }
-        let mut path = self.path(expr, &threats, false);
+        let mut path = self.path(expr, &clobbers, false);
         let Some(Step { index: Index::Selection(selector), .. }) = path.steps.pop() else {
             unreachable!("not a selection")
         };
         let base = self.read_path(&path, None);
-        Sequence::Selection(self.pin(base, &threats).lasting(), selector)
+        Sequence::Selection(self.pin(base, &clobbers).lasting(), selector)
     }
 
     /// The keys along one axis of a collection, with the size and the problem of that axis.
@@ -180,11 +177,11 @@ impl<'a> Lowerer<'a> {
             self.code.branch(is_empty.0, is_empty.1, is_empty.2, checked);
             self.require_below(low, size, problem.clone(), miss, span);
             self.require_below(high, size, problem, miss, span);
-            self.code.place(checked);
+            self.code.bind_label(checked);
         }
     }
 
-    /// Lowers `visit` for the place of each selected item.
+    /// Lowers `visit` for the stored index of each selected item.
     pub(super) fn each_selected(
         &mut self,
         base: &Value,
@@ -200,9 +197,9 @@ impl<'a> Lowerer<'a> {
                 let (row, visit) = (this.materialised(row, Type::INT, span).slot(), visit.clone());
                 let each_column = this.consumer(move |this, column| {
                     let column = this.materialised(column, Type::INT, span).slot();
-                    this.code.emit(Op::Bounded, &[], &[]);
-                    let place = this.code.compute(Op::Cell, &[row, width, column]);
-                    visit(this, place);
+                    this.code.mark_bounded();
+                    let stored = this.code.compute(Op::Cell, &[row, width, column]);
+                    visit(this, stored);
                 });
                 this.walk(&columns, Type::INT, &each_column, span);
             });
@@ -212,12 +209,12 @@ impl<'a> Lowerer<'a> {
         let ty = if self.is(base.ty, Container::Grid) { Type::POS } else { Type::INT };
         let each_key = self.consumer(move |this, key| {
             let key = this.materialised(key, ty, span);
-            let place = if is_checked {
+            let stored = if is_checked {
                 key.slot()
             } else {
-                this.checked_place(&base, &key.slots, miss, span)
+                this.checked_index(&base, &key.slots, miss, span)
             };
-            visit(this, place);
+            visit(this, stored);
         });
         self.walk(&keys, ty, &each_key, span);
     }
@@ -247,7 +244,9 @@ impl<'a> Lowerer<'a> {
         ty: Type,
         miss: Option<Target>,
     ) -> Value {
-        let (span, item, layout) = (selector.span, self.item_type(ty), self.item_layout(ty));
+        let span = selector.span;
+        let item = self.item_type(ty);
+        let field = self.item_field(ty);
         self.check_selector(base, selector, miss);
         let lengths = self.axis_lengths(base, selector);
         let count = lengths.as_ref().map(|lengths| {
@@ -257,17 +256,21 @@ impl<'a> Lowerer<'a> {
         });
         // A list that is released half filled must know how far it is filled.
         let len = count.filter(|_| miss.is_none() || !self.has_handles(item));
-        let list =
-            self.new_list(layout, count.unwrap_or(Operand::Const(8)), len.unwrap_or(ZERO), span);
+        let list = self.new_list(
+            field.item,
+            count.unwrap_or(Operand::Const(8)),
+            len.unwrap_or(ZERO),
+            span,
+        );
         let (result, filled, source) =
             (self.temporary([list.into()], ty), self.code.variable(ZERO), base.clone());
-        self.each_selected(base, selector, miss, move |this, place| {
-            let value = this.item_at(&source, place, item);
+        self.each_selected(base, selector, miss, move |this, stored| {
+            let value = this.item_at(&source, stored, item);
             let slots = this.take(value);
             if len.is_none() {
-                return this.append(list, &slots, span);
+                return this.append(list, field, &slots, span);
             }
-            this.code.store(list.into(), filled.into(), slots.len() as u32, 0, &slots);
+            this.code.store(list.into(), filled.into(), field, &slots);
             this.code.add_to(filled, ONE);
         });
         if let Some(&[height, width]) = lengths.as_deref().filter(|_| self.is(ty, Container::Grid))
@@ -327,14 +330,14 @@ impl<'a> Lowerer<'a> {
         selector: &Selector<'a>,
         write: impl Fn(&mut Self, &Location) + 'a,
     ) {
-        let (collection, stride) =
-            (Operand::Reg(self.open(location, base, selector.span)), self.stride(base));
+        let collection = Operand::Reg(self.open(location, base, selector.span));
+        let field = self.item_field(base);
         self.each_selected(
             &Value::borrowed([collection], base),
             selector,
             None,
-            move |this, place| {
-                write(this, &Location::Item { collection, place, stride, offset: 0 });
+            move |this, stored| {
+                write(this, &Location::Item { collection, stored, field });
             },
         );
     }

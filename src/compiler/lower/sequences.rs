@@ -1,16 +1,31 @@
 //! Lists that need not be built, and when it cannot be seen that they were not.
+//!
+//! A [`Sequence`] stands for a list whose items can be produced one at a time. In
+//!
+//! ```text
+//! for q in g.neighbors(p) { total += g[q] }
+//! ```
+//!
+//! `g` and `p` are evaluated where the call stands, and kept in a `Sequence::Generator`. Walking
+//! that lowers the body of `neighbors`, with `total += g[q]` in place of its `yield`.
+//!
+//! This moves the making of later items past the loop's body, so the [`Usage`] says what runs in
+//! between. In `for x in [ys[i] for i in 0..n] { ys[n - 1] = x }` the body writes what a later item
+//! reads, and in `for x in [10 / y for y in ys] { print(x) }` a print could come before an error
+//! that should have prevented it. Both lists are built first.
 
 use std::rc::Rc;
 
 use sim_ir::{Operand, Size};
 
 use super::Lowerer;
-use super::code::ONE;
+use super::builder::ONE;
 use super::frames::{Binding, Frame};
-use super::ownership::{Target, Threats, Value};
+use super::ownership::{Clobbers, Target, Value};
 use super::selections::Selector;
 use crate::check::tree::{CallId, Expr, ExprKind, Style, Uses};
 use crate::check::types::{Container, Type};
+use crate::library::primitive::Primitive;
 
 /// Longer literals are walked as stored lists.
 const MAX_LISTED_ITEMS: usize = 8;
@@ -81,14 +96,14 @@ impl Sequence<'_> {
     }
 }
 
-/// What happens between setting a sequence up and the end of its last walk.
+/// What happens between usage a sequence up and the end of its last walk.
 #[derive(Clone, Default)]
-pub(super) struct Setting<'a> {
+pub(super) struct Usage<'a> {
     pub need: Need,
     /// Runs before a walk begins.
-    pub before: Threats<'a>,
+    pub before: Clobbers<'a>,
     /// Runs between items.
-    pub during: Threats<'a>,
+    pub during: Clobbers<'a>,
     /// Whether effects between the items would show when an error in one of them is raised.
     pub is_observable: bool,
     /// Whether nothing at all runs between the items, so that they may have effects.
@@ -96,15 +111,15 @@ pub(super) struct Setting<'a> {
     pub miss: Option<Target>,
 }
 
-impl<'a> Setting<'a> {
-    pub fn threats(&self) -> Threats<'a> {
+impl<'a> Usage<'a> {
+    pub fn clobbers(&self) -> Clobbers<'a> {
         self.before.and(&self.during)
     }
 }
 
 impl<'a> Lowerer<'a> {
     /// Evaluates as much of a collection as must be evaluated now.
-    pub(super) fn sequence(&mut self, expr: &'a Expr, setting: &Setting<'a>) -> Rc<Sequence<'a>> {
+    pub(super) fn sequence(&mut self, expr: &'a Expr, usage: &Usage<'a>) -> Rc<Sequence<'a>> {
         let sequence = match &expr.kind {
             ExprKind::Variable(id) if let Some(Binding::Sequence(known)) = self.binding(*id) => {
                 known.clone()
@@ -113,35 +128,50 @@ impl<'a> Lowerer<'a> {
                 if let [only] = &only[..]
                     && self.in_library() =>
             {
-                return self.sequence(only, setting);
+                return self.sequence(only, usage);
             }
-            _ => Rc::new(self.unbuilt(expr, setting).unwrap_or_else(|| self.built(expr, setting))),
+            _ => Rc::new(self.unbuilt(expr, usage).unwrap_or_else(|| self.built(expr, usage))),
         };
-        if sequence.serves(setting.need) {
+        if sequence.serves(usage.need) {
             return sequence;
         }
         Rc::new(Sequence::Stored(self.collect(&sequence, expr.ty, expr.span).lasting()))
     }
 
-    fn built(&mut self, expr: &'a Expr, setting: &Setting<'a>) -> Sequence<'a> {
-        let value = self.covered_value(expr, setting.miss.or(self.frames[self.frame].miss));
+    /// The same for an argument, an index or the source of a `for`, where not building is a choice.
+    pub(super) fn operand_sequence(
+        &mut self,
+        expr: &'a Expr,
+        usage: &Usage<'a>,
+    ) -> Rc<Sequence<'a>> {
+        // The manual promises that these are never built.
+        let is_lazy = self.is_progression(expr)
+            || matches!(expr.kind, ExprKind::Comprehension { bracketed: false, .. });
+        match self.avoids_shortcuts() && !is_lazy {
+            true => Rc::new(self.built(expr, usage)),
+            false => self.sequence(expr, usage),
+        }
+    }
+
+    fn built(&mut self, expr: &'a Expr, usage: &Usage<'a>) -> Sequence<'a> {
+        let value = self.covered_value(expr, usage.miss.or(self.frames[self.frame].miss));
         if self.is(value.ty, Container::Grid) {
             return Sequence::Positions(
                 self.code.size(Size::Height, value.slot()),
                 self.code.size(Size::Width, value.slot()),
             );
         }
-        Sequence::Stored(self.pin(value, &setting.threats()).lasting())
+        Sequence::Stored(self.pin(value, &usage.clobbers()).lasting())
     }
 
-    fn unbuilt(&mut self, expr: &'a Expr, setting: &Setting<'a>) -> Option<Sequence<'a>> {
+    fn unbuilt(&mut self, expr: &'a Expr, usage: &Usage<'a>) -> Option<Sequence<'a>> {
         match &expr.kind {
             ExprKind::Range { start: Some(start), end: Some(end), inclusive } => {
                 let (start, end) = (self.scalar(start), self.scalar(end));
                 let range = self.range(start, end, *inclusive);
                 // Chars are not evenly spaced: the code points from U+D800 to U+DFFF are none.
                 let is_even = self.is_of_ints(expr) || end.constant().is_some_and(|it| it < 0xd800);
-                Some(match setting.need {
+                Some(match usage.need {
                     Need::Index if !is_even => {
                         Sequence::Stored(self.collect(&range, expr.ty, expr.span).lasting())
                     }
@@ -149,30 +179,30 @@ impl<'a> Lowerer<'a> {
                 })
             }
             ExprKind::List(items) if items.len() <= MAX_LISTED_ITEMS => Some(Sequence::Items(
-                self.values(items, &setting.threats()).into_iter().map(Value::lasting).collect(),
+                self.values(items, &usage.clobbers()).into_iter().map(Value::lasting).collect(),
             )),
             ExprKind::Values(collection) => {
                 let value = self.value(collection);
-                let value = self.pin(value, &setting.threats()).lasting();
+                let value = self.pin(value, &usage.clobbers()).lasting();
                 Some(match self.is(value.ty, Container::Die) {
                     true => Sequence::Items(self.split(&value, 6, expr.span)),
                     false => Sequence::Stored(value),
                 })
             }
             ExprKind::Comprehension { .. } => {
-                let may_wait = setting.is_consumed_whole
-                    || !setting.is_observable && self.is_undisturbed(expr, setting);
+                let may_wait = usage.is_consumed_whole
+                    || !usage.is_observable && self.is_undisturbed(expr, usage);
                 may_wait.then_some(Sequence::Comprehension(expr, self.frame))
             }
             ExprKind::Access(_, access)
                 if access.is_selection() && self.is(expr.ty, Container::List) =>
             {
-                let is_covered = setting.miss.or(self.frames[self.frame].miss).is_some();
-                (setting.need == Need::Walk && !setting.is_observable && !is_covered)
-                    .then(|| self.unbuilt_selection(expr, setting))
+                let is_covered = usage.miss.or(self.frames[self.frame].miss).is_some();
+                (usage.need == Need::Walk && !usage.is_observable && !is_covered)
+                    .then(|| self.unbuilt_selection(expr, usage))
             }
             ExprKind::Builtin(call, Style::Function, arguments) => {
-                self.unbuilt_call(*call, arguments, expr, setting)
+                self.unbuilt_call(*call, arguments, expr, usage)
             }
             _ => None,
         }
@@ -187,11 +217,11 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Whether code would do the same later, item by item, as it would now.
-    fn is_undisturbed(&self, code: &'a Expr, setting: &Setting<'a>) -> bool {
+    fn is_undisturbed(&self, code: &'a Expr, usage: &Usage<'a>) -> bool {
         let (direct, indirect) = self.program.mentions(code);
-        let threats = setting.threats();
+        let clobbers = usage.clobbers();
         self.program.effects(code) == 0
-            && !direct.into_iter().chain(indirect).any(|id| self.is_threatened(id, &threats))
+            && !direct.into_iter().chain(indirect).any(|id| self.is_clobbered(id, &clobbers))
     }
 
     /// Whether it is a range, or a generator of nothing but numbers and positions.
@@ -200,7 +230,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::Range { .. } => true,
             ExprKind::Builtin(call, Style::Function, arguments) => {
                 let definition = self.program.calls[*call].definition;
-                (definition.is_generator() || definition.name == "_line")
+                (definition.is_generator() || definition.primitive() == Some(Primitive::Line))
                     && arguments
                         .iter()
                         .all(|it| [Type::INT, Type::POS].contains(&self.program.types.head(it.ty)))
@@ -214,10 +244,10 @@ impl<'a> Lowerer<'a> {
         call: CallId,
         arguments: &'a [Expr],
         expr: &'a Expr,
-        setting: &Setting<'a>,
+        usage: &Usage<'a>,
     ) -> Option<Sequence<'a>> {
         let definition = self.program.calls[call].definition;
-        if definition.name == "_line" {
+        if definition.primitive() == Some(Primitive::Line) {
             let [first, step, count] = [0, 1, 2].map(|index| self.value(&arguments[index]).slots);
             return Some(Sequence::Line {
                 first: [first[0], first[1]],
@@ -226,7 +256,7 @@ impl<'a> Lowerer<'a> {
             });
         }
         if definition.keeps_progression() && self.is_progression(&arguments[0]) {
-            let numbers = self.sequence(&arguments[0], &Setting::default());
+            let numbers = self.sequence(&arguments[0], &Usage::default());
             let every = arguments.get(1).map(|every| self.scalar(every));
             return Some(self.progression(&numbers, every, expr.span));
         }
@@ -238,20 +268,20 @@ impl<'a> Lowerer<'a> {
         let lambda =
             arguments.iter().find(|argument| matches!(argument.kind, ExprKind::Lambda(..)));
         let mut lambda_frame = self.frame;
-        if let Some(lambda) = lambda.filter(|_| !setting.is_consumed_whole) {
-            if setting.is_observable && !definition.is_lazy() {
+        if let Some(lambda) = lambda.filter(|_| !usage.is_consumed_whole) {
+            if usage.is_observable && !definition.is_lazy() {
                 return None;
             }
-            if !self.is_undisturbed(lambda, setting) {
+            if !self.is_undisturbed(lambda, usage) {
                 lambda_frame =
-                    definition.snapshots().then(|| self.snapshot(lambda, arguments, setting))??;
+                    definition.snapshots().then(|| self.snapshot(lambda, arguments, usage))??;
             }
         }
         let mut bindings = self.arguments(
             call,
             arguments,
             0,
-            &Setting { is_consumed_whole: false, ..setting.clone() },
+            &Usage { is_consumed_whole: false, ..usage.clone() },
         );
         if let (Some(_), Some(Binding::Lambda { frame, .. })) = (lambda, bindings.last_mut()) {
             *frame = lambda_frame;
@@ -279,19 +309,19 @@ impl<'a> Lowerer<'a> {
         &mut self,
         lambda: &'a Expr,
         arguments: &'a [Expr],
-        setting: &Setting<'a>,
+        usage: &Usage<'a>,
     ) -> Option<usize> {
-        let ((direct, indirect), threats) = (self.program.mentions(lambda), setting.threats());
+        let ((direct, indirect), clobbers) = (self.program.mentions(lambda), usage.clobbers());
         let is_disturbed = arguments.iter().any(|it| self.program.effects(it) != 0)
-            || indirect.into_iter().any(|id| self.is_threatened(id, &threats));
+            || indirect.into_iter().any(|id| self.is_clobbered(id, &clobbers));
         if is_disturbed {
             return None;
         }
         let mut frame = self.frames[self.frame].clone();
         for id in direct {
-            if self.is_threatened(id, &threats) {
+            if self.is_clobbered(id, &clobbers) {
                 let value = self.variable(id, lambda.span);
-                frame.bindings.insert(id, Binding::Value(self.pin(value, &threats).lasting()));
+                frame.bindings.insert(id, Binding::Value(self.pin(value, &clobbers).lasting()));
             }
         }
         self.frames.push(frame);

@@ -1,17 +1,17 @@
-//! Quarter turns of a square of cells in place, which need no copy and change no count.
+//! Quarter turns of a square of cells in place, which need no copy and change no reference count.
 
 use sim_ir::{Binary, Label, Op, Operand, Size, Test};
 use sim_source::Span;
 
 use super::Lowerer;
+use super::builder::{ONE, ZERO};
 use super::changes::{Change, Location, OnMissing};
-use super::code::{ONE, ZERO};
 use super::ownership::{Target, Value};
 use super::places::{Index, Path, Step};
 use super::selections::Selector;
 use crate::check::types::Type;
 
-/// Cells of an unshared grid: the place of the top left one, and how many lie along a side.
+/// Cells of an unshared grid: the index of the top left one, and how many lie along a side.
 pub(super) struct Square {
     pub cells: Value,
     pub corner: Operand,
@@ -37,7 +37,7 @@ impl<'a> Lowerer<'a> {
             let done = this.code.label();
             this.try_turning_square((location, base), selector, degrees, done, *span);
             this.change_selection(location, base, selector, *ty, miss, rotate);
-            this.code.place(done);
+            this.code.bind_label(done);
         });
     }
 
@@ -71,37 +71,38 @@ impl<'a> Lowerer<'a> {
         let corner = self.code.compute(Op::Cell, &[rows.0, columns.2, columns.0]);
         self.turn_square(&Square { cells, corner, side: height }, is_clockwise, span);
         self.code.emit(Op::Jump(done), &[], &[]);
-        self.code.place(otherwise);
+        self.code.bind_label(otherwise);
     }
 
-    /// Each cell of one quadrant changes places with three others.
+    /// Each cell of one quadrant swaps with three others.
     pub(super) fn turn_square(&mut self, square: &Square, is_clockwise: Operand, span: Span) {
-        let (cells, stride, code) =
-            (square.cells.slot(), self.stride(square.cells.ty), &mut self.code);
+        let cells = square.cells.slot();
+        let field = self.item_field(square.cells.ty);
+        let code = &mut self.code;
         let (width, last) =
             (code.size(Size::Width, cells), code.binary(Binary::Subtract, square.side, ONE));
         let top_right = code.binary(Binary::Add, square.corner, last);
         let bottom_right = code.compute(Op::Cell, &[last, width, top_right]);
-        // The places of two cells that lie opposite each other add up to this.
+        // The indexes of two cells that lie opposite each other add up to this.
         let across = code.binary(Binary::Add, square.corner, bottom_right);
         let rows = code.binary(Binary::ShiftRight, square.side, ONE);
         let columns = code.binary(Binary::Subtract, square.side, rows);
-        self.count(ZERO, rows, span, |this, row| {
+        self.counted_loop(ZERO, rows, span, |this, row| {
             let top = this.code.compute(Op::Cell, &[row, width, square.corner]);
             let right = this.code.binary(Binary::Subtract, top_right, row);
             let (right, end) =
                 (this.code.variable(right), this.code.binary(Binary::Add, top, columns));
-            this.count(top, end, span, |this, top| {
+            this.counted_loop(top, end, span, |this, top| {
                 let code = &mut this.code;
-                code.emit(Op::Bounded, &[], &[]);
+                code.mark_bounded();
                 let bottom = code.binary(Binary::Subtract, across, top);
                 let left = code.binary(Binary::Subtract, across, right.into());
                 let next = code.compute(Op::Select, &[is_clockwise, right.into(), left]);
                 let previous = code.compute(Op::Select, &[is_clockwise, left, right.into()]);
                 let values = [top, next, bottom, previous]
-                    .map(|from| code.load(cells, from, stride, 0..stride as usize));
+                    .map(|from| code.load(cells, from, field, field.stride.into()));
                 for (to, value) in [next, bottom, previous, top].into_iter().zip(values) {
-                    code.store(cells, to, stride, 0, &value);
+                    code.store(cells, to, field, &value);
                 }
                 code.add_to(right, width);
             });

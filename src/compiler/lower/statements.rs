@@ -1,5 +1,6 @@
 //! Statements other than loops.
 
+use sim_ir::layout::LayoutId;
 use sim_ir::native::Native;
 use sim_ir::shape::{Allowed, ReadPlan, ShapeKind};
 use sim_ir::site::{Fragment, Problem};
@@ -10,9 +11,9 @@ use sim_syntax::ast::BinaryOp;
 use super::Lowerer;
 use super::changes::OnMissing;
 use super::frames::Binding;
-use super::ownership::Threats;
+use super::ownership::Clobbers;
 use super::places::Path;
-use super::sequences::Setting;
+use super::sequences::Usage;
 use crate::check::tree::{CallId, Expr, ExprKind, Piece, ReadItem};
 
 impl<'a> Lowerer<'a> {
@@ -32,7 +33,7 @@ impl<'a> Lowerer<'a> {
             }
             ExprKind::Print(arguments) => self.print(arguments, span),
             ExprKind::Show(arguments) => {
-                let values = self.values(arguments, &Threats::default());
+                let values = self.values(arguments, &Clobbers::default());
                 let layouts = values.iter().map(|value| self.layout(value.ty)).collect();
                 self.native(
                     Native::Show(layouts),
@@ -58,7 +59,7 @@ impl<'a> Lowerer<'a> {
                         this.site(condition.span, Problem::Claim { blames_input: *blames_input });
                     this.code.emit(Op::Fail(site), &[], &message);
                 });
-                self.code.place(holds.label);
+                self.code.bind_label(holds.label);
             }
             ExprKind::Break | ExprKind::Continue => {
                 if let Some(&targets) = self.frames[self.frame].loops.last() {
@@ -71,16 +72,16 @@ impl<'a> Lowerer<'a> {
             }
             ExprKind::Return(value) => {
                 let Some(exit) = self.frames[self.frame].exit.clone() else { return };
-                value.iter().for_each(|value| self.deliver(value, &exit.destination));
+                if let Some(value) = value {
+                    self.deliver(value, &exit.destination);
+                }
                 self.jump(exit.target);
             }
             ExprKind::Yield(item) => {
                 let item = self.yielded(item);
-                self.frames[self.frame]
-                    .consumer
-                    .clone()
-                    .into_iter()
-                    .for_each(|consume| consume(self, item.clone()));
+                if let Some(consume) = self.frames[self.frame].consumer.clone() {
+                    consume(self, item);
+                }
             }
             ExprKind::Fail { texts, is_look_up } => self.fail(texts, *is_look_up, span),
             _ => self.loop_statement(statement),
@@ -94,14 +95,14 @@ impl<'a> Lowerer<'a> {
                 Binding::Parts(parts.iter().map(|part| self.yielded(part)).collect())
             }
             _ if self.is_line_of_numbers(item) => {
-                Binding::Sequence(self.sequence(item, &Setting::default()))
+                Binding::Sequence(self.sequence(item, &Usage::default()))
             }
             _ => Binding::Value(self.value(item).lasting()),
         }
     }
 
     fn print(&mut self, arguments: &'a [Expr], span: Span) {
-        let values = self.values(arguments, &Threats::default());
+        let values = self.values(arguments, &Clobbers::default());
         for (i, value) in values.iter().enumerate() {
             let native = Native::Print(
                 Some(self.layout(value.ty)),
@@ -142,9 +143,18 @@ impl<'a> Lowerer<'a> {
     }
 
     fn read(&mut self, item: &'a ReadItem, first: bool) {
+        let mut arguments = Vec::new();
+        for argument in &item.arguments {
+            let layout = self.layout(argument.ty);
+            match self.storage.layouts.is_collection(layout) {
+                true => arguments.push(layout),
+                false => arguments.extend(vec![LayoutId::INT; self.slots(argument.ty)]),
+            }
+        }
         let plan = Box::new(ReadPlan {
             shape: item.shape.clone(),
             layout: self.layout(item.ty),
+            arguments,
             name: item.name.clone(),
             span: item.span,
             first,
@@ -155,7 +165,7 @@ impl<'a> Lowerer<'a> {
         };
         // Generated input is drawn again until the condition holds.
         let (accepted, done) = (self.registers_for(item.ty), self.target());
-        self.code.emit(Op::LoopStart, &[], &[]);
+        self.code.start_loop();
         let rejected = self.target();
         self.scope(|this| {
             let slots = this.read_value(item, &plan);
@@ -167,17 +177,17 @@ impl<'a> Lowerer<'a> {
             this.code.copy_all(&accepted, &slots);
             this.jump(done);
         });
-        self.code.place(rejected.label);
+        self.code.bind_label(rejected.label);
         self.native(Native::Reject(plan, condition.span), &[], 0, item.span);
         self.end_loop(item.span);
-        self.code.place(done.label);
-        self.declare(&item.pattern, &super::code::operands(&accepted), item.ty);
+        self.code.bind_label(done.label);
+        self.declare(&item.pattern, &super::builder::operands(&accepted), item.ty);
     }
 
     fn read_value(&mut self, item: &'a ReadItem, plan: &ReadPlan) -> Operands {
         self.scope(|this| {
             let arguments: Operands = this
-                .values(&item.arguments, &Threats::default())
+                .values(&item.arguments, &Clobbers::default())
                 .into_iter()
                 .flat_map(|it| it.slots)
                 .collect();
@@ -194,9 +204,10 @@ impl<'a> Lowerer<'a> {
         let sizes = match *shape {
             ShapeKind::Int(Allowed::Range { start, end, .. }) => {
                 self.code.assume(Test::LessOrEqual, arguments[start], value);
-                return end
-                    .into_iter()
-                    .for_each(|end| self.code.assume(Test::LessOrEqual, value, arguments[end]));
+                if let Some(end) = end {
+                    self.code.assume(Test::LessOrEqual, value, arguments[end]);
+                }
+                return;
             }
             ShapeKind::Index1(count) => {
                 return self.code.assume(Test::Below, value, arguments[count]);
@@ -220,9 +231,9 @@ impl<'a> Lowerer<'a> {
         let roots: Vec<_> = places.iter().filter_map(|place| place.root()).collect();
         let mut paths = Vec::new();
         for (i, place) in places.iter().enumerate() {
-            let mut threats = Threats::of(places[i + 1..].iter().copied().chain([value]));
-            threats.variables.extend(roots.iter().filter(|_| places.len() > 1));
-            paths.push(self.path(place, &threats, true));
+            let mut clobbers = Clobbers::of(places[i + 1..].iter().copied().chain([value]));
+            clobbers.variables.extend(roots.iter().filter(|_| places.len() > 1));
+            paths.push(self.path(place, &clobbers, true));
         }
         let slots = self.owned(value);
         self.assign_to(target, &mut paths.into_iter(), &slots);
@@ -254,10 +265,11 @@ impl<'a> Lowerer<'a> {
                     this.replace(location, &slots, item.ty);
                 });
             }),
-            _ => paths
-                .next()
-                .into_iter()
-                .for_each(|path| self.scope(|this| this.assign(&path, slots, target.ty))),
+            _ => {
+                if let Some(path) = paths.next() {
+                    self.scope(|this| this.assign(&path, slots, target.ty));
+                }
+            }
         }
     }
 
@@ -269,12 +281,12 @@ impl<'a> Lowerer<'a> {
         value: &'a Expr,
         span: Span,
     ) {
-        let path = self.path(target, &Threats::of([value]), true);
+        let path = self.path(target, &Clobbers::of([value]), true);
         let right = self.value(value);
         let right = self
             .pin(
                 right,
-                &Threats { code: Vec::new(), variables: target.root().into_iter().collect() },
+                &Clobbers { code: Vec::new(), variables: target.root().into_iter().collect() },
             )
             .lasting();
         let ty = target.ty;

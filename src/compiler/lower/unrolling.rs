@@ -4,7 +4,7 @@ use sim_ir::{Inst, Label, Op, Operand, Reg, Regs};
 use sim_source::Span;
 
 use super::Lowerer;
-use super::code::{ZERO, operands};
+use super::builder::{Builder, ZERO, operands};
 use super::ownership::Value;
 use crate::check::types::Type;
 
@@ -35,11 +35,11 @@ impl Lowerer<'_> {
         if items.len() <= 1 || self.has_room_for(&body, items.len()) {
             return self.unroll(&body, items);
         }
-        self.count(ZERO, Operand::Const(items.len() as i64), span, |this, index| {
+        self.counted_loop(ZERO, Operand::Const(items.len() as i64), span, |this, index| {
             let cases = items.iter().enumerate().map(|(i, it)| (i as i64, &it.slots[..]));
             let chosen = this.choose(index, cases);
             this.code.copy_all(&body.item, &chosen);
-            this.code.insts.extend(body.insts);
+            this.code.extend(body.insts);
         });
     }
 
@@ -55,33 +55,28 @@ impl Lowerer<'_> {
             numbers.map(|it| Value::borrowed([Operand::Const(it)], Type::INT)).collect();
         let body = self.detached_body(Type::INT, give);
         if self.has_room_for(&body, items.len())
-            && body.insts.iter().all(|inst| inst.op != Op::LoopStart)
+            && body.insts.iter().all(|inst| !inst.op.is_loop_start())
         {
             return self.unroll(&body, &items);
         }
-        self.count(start, end, span, |this, number| {
+        self.counted_loop(start, end, span, |this, number| {
             this.code.copy_all(&body.item, &[number]);
-            this.code.insts.extend(body.insts);
+            this.code.extend(body.insts);
         });
     }
 
     fn detached_body(&mut self, ty: Type, give: impl FnOnce(&mut Self, &[Operand])) -> Body {
-        let (start, registers, labels) =
-            (self.code.insts.len(), self.code.registers, self.code.labels);
+        let start = self.code.start_detached();
+        let Builder { registers, labels, .. } = self.code;
         let item = self.registers_for(ty);
         give(self, &operands(&item));
-        let (mut insts, mut depth) = (self.code.insts.split_off(start), 0);
-        // Without its own loop, a bound would be taken for that of the loop around it.
-        insts.retain(|inst| {
-            depth +=
-                i32::from(inst.op == Op::LoopStart) - i32::from(matches!(inst.op, Op::LoopEnd(_)));
-            depth > 0 || inst.op != Op::Bounded
-        });
-        Body { insts, item, registers, labels }
+        Body { insts: self.code.detach(start), item, registers, labels }
     }
 
     fn has_room_for(&self, body: &Body, copies: usize) -> bool {
-        body.insts.len() * copies <= MAX_UNROLLED && self.code.insts.len() <= MAX_UNROLLING_FUNCTION
+        !self.options.without_shortcuts
+            && body.insts.len() * copies <= MAX_UNROLLED
+            && self.code.len() <= MAX_UNROLLING_FUNCTION
     }
 
     fn unroll(&mut self, body: &Body, items: &[Value]) {
@@ -95,7 +90,7 @@ impl Lowerer<'_> {
                 |label: u32| if label >= labels { label + copy * new_labels } else { label };
             self.code
                 .copy_all(&item.iter().map(|&reg| register(reg)).collect::<Vec<_>>(), &value.slots);
-            self.code.insts.extend(insts.iter().map(|inst| {
+            self.code.extend(insts.iter().map(|inst| {
                 Inst {
                     op: match inst.op {
                         Op::Label(old) => Op::Label(label(old)),
@@ -113,7 +108,7 @@ impl Lowerer<'_> {
             }));
         }
         let copies = items.len().max(1) as u32;
-        (self.code.registers, self.code.labels) =
-            (registers + copies * new_registers, labels + copies * new_labels);
+        self.code.registers = registers + copies * new_registers;
+        self.code.labels = labels + copies * new_labels;
     }
 }

@@ -1,12 +1,13 @@
 //! Giving names their values, and reading them.
 
 use sim_ir::layout::LayoutId;
-use sim_ir::{Inst, Op, Operand, Size, Test};
+use sim_ir::{Global, Inst, Op, Operand, Size, Test};
 use sim_source::Span;
 
 use super::Lowerer;
+use super::builder::operands;
 use super::changes::Location;
-use super::code::{message, operands};
+use super::emit::message;
 use super::frames::Binding;
 use super::ownership::Value;
 use super::sequences::Need;
@@ -30,6 +31,10 @@ impl<'a> Lowerer<'a> {
             }
         };
         let mut value = Value::borrowed(slots, ty);
+        if self.avoids_shortcuts() {
+            let slots = self.take(value);
+            return self.temporary(slots, ty);
+        }
         if self.program.variables[id].is_changed && self.has_handles(ty) {
             value.roots.push(id);
         }
@@ -46,11 +51,12 @@ impl<'a> Lowerer<'a> {
     fn global_slot(&mut self, id: VariableId) -> usize {
         let layout = self.layout(self.program.variables[id].ty);
         let storage = &mut self.storage;
-        let place = storage.globals.entry(id).or_insert_with(|| {
+        let global = storage.globals.entry(id).or_insert_with(|| {
+            let slot = storage.global_slots;
             storage.global_slots += storage.layouts[layout].slots;
-            (storage.global_slots - storage.layouts[layout].slots, layout)
+            Global { slot, layout }
         });
-        place.0
+        global.slot
     }
 
     /// A binding as a value, building any list that was not.
@@ -128,7 +134,8 @@ impl<'a> Lowerer<'a> {
         match (pattern, item) {
             (Pattern::Discard, _) => {}
             (Pattern::Bind(id), item) => {
-                let need = Need::of(self.program.variables[*id].uses);
+                let need =
+                    Need::of(self.program.variables[*id].uses).filter(|_| !self.avoids_shortcuts());
                 let binding = match item {
                     Binding::Sequence(sequence)
                         if need.is_some_and(|need| sequence.serves(need)) =>

@@ -8,7 +8,8 @@ use sim_ir::{Binary, Op, Operand, Operands, Test};
 use sim_source::Span;
 
 use super::Lowerer;
-use super::code::{ONE, ZERO, message, operands};
+use super::builder::{ONE, ZERO, operands};
+use super::emit::message;
 use super::expressions::Destination;
 use super::frames::{Binding, Consumer, Frame};
 use super::loops::Innermost;
@@ -33,18 +34,20 @@ impl<'a> Lowerer<'a> {
             Sequence::Stored(collection) => {
                 self.order(collection, span);
                 let len = self.len_of(collection);
-                self.count(ZERO, len, span, |this, index| {
-                    this.code.emit(Op::Bounded, &[], &[]);
+                self.counted_loop(ZERO, len, span, |this, index| {
+                    this.code.mark_bounded();
                     let value = this.stored_item(collection, index, item);
                     give(this, &value.slots);
                 });
             }
-            &Sequence::Positions(height, width) => self.count(ZERO, height, span, |this, row| {
-                this.count(ZERO, width, span, |this, column| {
-                    this.code.emit(Op::Bounded, &[], &[]);
-                    give(this, &[row, column]);
-                });
-            }),
+            &Sequence::Positions(height, width) => {
+                self.counted_loop(ZERO, height, span, |this, row| {
+                    this.counted_loop(ZERO, width, span, |this, column| {
+                        this.code.mark_bounded();
+                        give(this, &[row, column]);
+                    });
+                })
+            }
             &Sequence::Range(Operand::Const(start), Operand::Const(end))
                 if self.kind(item) == Kind::Int
                     && end
@@ -53,27 +56,27 @@ impl<'a> Lowerer<'a> {
             {
                 self.walk_short_range(start..end, span, give)
             }
-            &Sequence::Range(start, end) => {
-                self.count(start, end, span, |this, number| this.give_number(number, item, give))
-            }
+            &Sequence::Range(start, end) => self.counted_loop(start, end, span, |this, number| {
+                this.give_number(number, item, give)
+            }),
             &Sequence::Steps { low, high, stride, descends } => {
                 let done = self.code.label();
                 self.code.branch(Test::Greater, low, high, done);
                 let (first, last, operation) =
                     if descends { (high, low, Binary::Subtract) } else { (low, high, Binary::Add) };
                 let number = self.code.variable(first);
-                self.code.emit(Op::LoopStart, &[], &[]);
+                self.code.start_loop();
                 self.code.assume(Test::LessOrEqual, low, number.into());
                 self.code.assume(Test::LessOrEqual, number.into(), high);
                 self.give_number(number.into(), item, give);
                 self.code.branch(Test::Equal, number.into(), last, done);
                 self.code.emit(Op::Binary(operation), &[number], &[number.into(), stride]);
                 self.end_loop(span);
-                self.code.place(done);
+                self.code.bind_label(done);
             }
             Sequence::Line { first, step, count } => {
                 let at = self.code.variables(first);
-                self.count(ZERO, *count, span, |this, _| {
+                self.counted_loop(ZERO, *count, span, |this, _| {
                     give(this, &operands(&at));
                     at.iter().zip(step).for_each(|(&part, &step)| this.code.add_to(part, step));
                 });
@@ -103,8 +106,8 @@ impl<'a> Lowerer<'a> {
             Sequence::Selection(base, selector) => {
                 let (source, consume) = (base.clone(), consume.clone());
                 self.check_selector(base, selector, None);
-                self.each_selected(base, selector, None, move |this, place| {
-                    let value = this.item_at(&source, place, item);
+                self.each_selected(base, selector, None, move |this, stored| {
+                    let value = this.item_at(&source, stored, item);
                     consume(this, Binding::Value(value));
                 });
             }
@@ -119,7 +122,7 @@ impl<'a> Lowerer<'a> {
             self.code.branch(Test::Below, offset, Operand::Const(0x800), skip);
         }
         give(self, &[number]);
-        self.code.place(skip);
+        self.code.bind_label(skip);
     }
 
     fn generate(&mut self, call: usize, frame: Frame<'a>) {
@@ -128,7 +131,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A loop over `start..end`.
-    pub(super) fn count(
+    pub(super) fn counted_loop(
         &mut self,
         start: Operand,
         end: Operand,
@@ -136,13 +139,13 @@ impl<'a> Lowerer<'a> {
         body: impl FnOnce(&mut Self, Operand),
     ) {
         let (number, done) = (self.code.variable(start), self.code.label());
-        self.code.emit(Op::LoopStart, &[], &[]);
+        self.code.start_loop();
         self.code.branch(Test::GreaterOrEqual, number.into(), end, done);
         self.code.assume(Test::LessOrEqual, start, number.into());
         self.scope(|this| body(this, number.into()));
         self.code.add_to(number, ONE);
         self.end_loop(span);
-        self.code.place(done);
+        self.code.bind_label(done);
     }
 
     /// The slots that go with the key which equals `key`; the first if none does.
@@ -163,7 +166,7 @@ impl<'a> Lowerer<'a> {
         chosen
     }
 
-    /// Sorts a set or a dict, which is walked by place.
+    /// Sorts a set or a dict, which is walked as it is stored.
     pub(super) fn order(&mut self, collection: &Value, span: Span) {
         if matches!(self.kind(collection.ty), Kind::Of(Container::Set, _) | Kind::Dict(..)) {
             self.native(Native::Order, &collection.slots, 0, span);
@@ -186,15 +189,16 @@ impl<'a> Lowerer<'a> {
                 self.code.compute(Op::Select, &[is_empty, ZERO, len])
             }
             Sequence::Line { count, .. } => *count,
-            _ => Operand::Const(i64::from(8 / self.stride(ty))),
+            _ => Operand::Const(i64::from(8 / self.item_field(ty).stride)),
         };
-        let (layout, item) = (self.item_layout(ty), self.item_type(ty));
-        let list = self.new_list(layout, room, ZERO, span);
+        let field = self.item_field(ty);
+        let item = self.item_type(ty);
+        let list = self.new_list(field.item, room, ZERO, span);
         let result = self.temporary([list.into()], ty);
         let consume = self.consumer(move |this, binding| {
             let value = this.materialised(binding, item, span);
             let slots = this.take(value);
-            this.append(list, &slots, span);
+            this.append(list, field, &slots, span);
         });
         self.scope(|this| match sequence {
             Sequence::Generator(call, frame) => {
@@ -202,7 +206,7 @@ impl<'a> Lowerer<'a> {
                     *call,
                     Frame {
                         consumer: Some(consume),
-                        collects_into: Some((list, layout)),
+                        collects_into: Some((list, field.item)),
                         ..frame.clone()
                     },
                 );

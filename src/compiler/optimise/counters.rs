@@ -9,7 +9,7 @@ pub(super) fn note_counters(function: &mut Function) {
     let mut is_assigned = vec![false; function.registers as usize];
     let mut notes = Vec::new();
     for (at, inst) in input.iter().enumerate() {
-        if inst.op == Op::LoopStart {
+        if inst.op.is_loop_start() {
             for (counter, trend) in counters(&input[at..partners[at]], &is_assigned) {
                 let start = function.new_register();
                 function.code.push(Inst::new(Op::Copy, &[start], &[counter.into()]));

@@ -14,7 +14,7 @@ const MAX_TRIES: usize = 24;
 
 /// Some value is at most `above + gap`.
 #[derive(Clone, Copy)]
-pub(super) struct Ceiling {
+pub(super) struct UpperBound {
     pub above: Number,
     pub gap: i64,
 }
@@ -46,17 +46,17 @@ impl Knowledge {
     }
 
     /// `a <= b + gap` as a fact about their bases. Intervals are enough for constants.
-    fn between_bases(&self, a: Number, b: Number, gap: i64) -> Option<(Number, Ceiling)> {
+    fn between_bases(&self, a: Number, b: Number, gap: i64) -> Option<(Number, UpperBound)> {
         if self.bounds(a).constant().is_some() || self.bounds(b).constant().is_some() {
             return None;
         }
         let ((a, a_offset), (above, b_offset)) = (self.base_and_offset(a), self.base_and_offset(b));
-        Some((a, Ceiling { above, gap: gap + b_offset - a_offset }))
+        Some((a, UpperBound { above, gap: gap + b_offset - a_offset }))
     }
 
     pub fn learn_at_most(&mut self, a: Number, b: Number, gap: i64) {
-        if let Some((base, ceiling)) = self.between_bases(a, b, gap) {
-            self.add_ceiling(base, ceiling);
+        if let Some((base, upper_bound)) = self.between_bases(a, b, gap) {
+            self.add_upper_bound(base, upper_bound);
         }
     }
 
@@ -73,16 +73,16 @@ impl Knowledge {
             .is_some_and(|(base, wanted)| self.reaches(base, wanted, MAX_CHAIN, &mut { MAX_TRIES }))
     }
 
-    fn reaches(&self, from: Number, wanted: Ceiling, links: usize, tries: &mut usize) -> bool {
+    fn reaches(&self, from: Number, wanted: UpperBound, links: usize, tries: &mut usize) -> bool {
         if from == wanted.above {
             return wanted.gap >= 0;
         }
-        for known in self.ceilings(from) {
+        for known in self.upper_bounds(from) {
             if links == 0 || *tries == 0 {
                 break;
             }
             *tries -= 1;
-            let rest = Ceiling { gap: wanted.gap - known.gap, ..wanted };
+            let rest = UpperBound { gap: wanted.gap - known.gap, ..wanted };
             if self.reaches(known.above, rest, links - 1, tries) {
                 return true;
             }

@@ -19,7 +19,7 @@ struct Assignments {
     value: Positions,
     len: Positions,
     sides: Positions,
-    /// How many loops are around its one assignment, once that has been placed.
+    /// How many loops are around its one assignment, once that has been hoisted.
     depth: Option<usize>,
 }
 
@@ -28,8 +28,8 @@ pub(super) fn hoist_invariants(function: &mut Function) {
     let mut registers = vec![Assignments::default(); function.registers as usize];
     let (mut calls, mut global_writes) = (Positions::default(), HashMap::<u32, Positions>::new());
     for (at, inst) in function.code.iter().enumerate() {
-        for assignments in &inst.outs {
-            let assignments = &mut registers[*assignments as usize];
+        for &out in &inst.outs {
+            let assignments = &mut registers[out as usize];
             assignments.value.0.push(at);
             assignments.len.0.extend(
                 (!matches!(inst.op, Op::Unshare(_) | Op::Changed { keeps_len: true }))
@@ -47,10 +47,10 @@ pub(super) fn hoist_invariants(function: &mut Function) {
         }
     }
     // The code so far at each depth: appending to an outer one puts an instruction before a loop.
-    let (mut levels, mut loops): (Vec<Vec<Inst>>, Vec<(usize, usize)>) =
-        (vec![Vec::new()], Vec::new());
+    let mut levels: Vec<Vec<Inst>> = vec![Vec::new()];
+    let mut loops: Vec<(usize, usize)> = Vec::new();
     for (at, inst) in std::mem::take(&mut function.code).into_iter().enumerate() {
-        if inst.op == Op::LoopStart {
+        if inst.op.is_loop_start() {
             levels.push(Vec::new());
             loops.push((at, partners[at]));
         }
@@ -67,7 +67,7 @@ pub(super) fn hoist_invariants(function: &mut Function) {
                 matches!(inst.op, Op::GetGlobal(slot) if is_written(slot))
                     || inst.used().map(|reg| &registers[reg as usize]).any(|assignments| {
                         match (assignments.depth, inst.op) {
-                            (Some(placed), _) => placed >= depth,
+                            (Some(hoisted_to), _) => hoisted_to >= depth,
                             (None, Op::Size(Size::Len)) => assignments.len.any_within(span),
                             (None, Op::Size(_)) => assignments.sides.any_within(span),
                             (None, _) => assignments.value.any_within(span),

@@ -1,9 +1,10 @@
 //! What is known at one point of a function, with a log by which it can be forgotten again.
 
 use hashbrown::{HashMap, HashSet};
+use sim_ir::layout::LayoutId;
 use sim_ir::{Op, Operand, Operator, Reg, Test};
 
-use super::differences::Ceiling;
+use super::differences::UpperBound;
 use super::intervals::Interval;
 
 /// Names a value, whichever registers hold it.
@@ -19,8 +20,8 @@ pub(super) struct Value {
     /// The register to read it from, while that still holds it.
     home: Reg,
     pub formula: Option<Formula>,
-    /// The place of the newest of its ceilings.
-    ceiling: Option<u32>,
+    /// The index of the newest of its upper bounds.
+    upper_bound: Option<u32>,
     /// Collections with the same number here have the same length; and the same height and width.
     pub len_of: Number,
     pub sides_of: Number,
@@ -33,16 +34,19 @@ pub(super) enum Fact {
     Succeeded(Operator, Number, Number),
     /// The formula of this value did not wrap.
     Exact(Number),
-    /// In this era of sharing.
+    /// In this epoch of sharing.
     Unshared(Number, Number),
     /// This value, or one at a fixed distance, is an index, a row or a column of some collection.
     Indexes(Number),
 }
 
-/// What a stretch of code can put out of date. Each has an era, which is a fresh number.
-#[derive(Clone, Copy)]
-pub(super) enum Era {
+/// A part of the state that code can change. Each change gives it a fresh number, which is part
+/// of every formula and fact that depends on it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Epoch {
     Items,
+    /// The items of this layout alone.
+    ItemsOf(LayoutId),
     Globals,
     Sharing,
 }
@@ -52,8 +56,8 @@ enum Undo {
     Home(Number, Reg),
     Bounds(Number, Interval),
     Fact(Fact),
-    Ceiling(Number),
-    Era(Era, Number),
+    UpperBound(Number),
+    Epoch(Epoch, Number),
 }
 
 pub(super) struct Knowledge {
@@ -63,9 +67,9 @@ pub(super) struct Knowledge {
     pub formulas: HashMap<Formula, Number>,
     constants: HashMap<i64, Number>,
     facts: HashSet<Fact>,
-    /// Each with the place of the one before it for the same value.
-    ceilings: Vec<(Ceiling, Option<u32>)>,
-    eras: [Number; 3],
+    /// Each with the index of the one before it for the same value.
+    upper_bounds: Vec<(UpperBound, Option<u32>)>,
+    epochs: HashMap<Epoch, Number>,
     log: Vec<Undo>,
 }
 
@@ -77,8 +81,8 @@ impl Knowledge {
             formulas: HashMap::new(),
             constants: HashMap::new(),
             facts: HashSet::new(),
-            ceilings: Vec::new(),
-            eras: [0; 3],
+            upper_bounds: Vec::new(),
+            epochs: HashMap::new(),
             log: Vec::new(),
         };
         knowledge.fresh();
@@ -89,18 +93,18 @@ impl Knowledge {
         self.log.len()
     }
 
-    pub fn forget_since(&mut self, mark: usize) {
+    pub fn roll_back_to(&mut self, mark: usize) {
         for undo in self.log.drain(mark..).rev() {
             match undo {
                 Undo::Register(reg, number) => self.registers[reg as usize] = number,
                 Undo::Home(number, reg) => self.values[number as usize].home = reg,
                 Undo::Bounds(number, bounds) => self.values[number as usize].bounds = bounds,
                 Undo::Fact(fact) => _ = self.facts.remove(&fact),
-                Undo::Ceiling(number) => {
-                    self.values[number as usize].ceiling =
-                        self.ceilings.pop().and_then(|last| last.1)
+                Undo::UpperBound(number) => {
+                    self.values[number as usize].upper_bound =
+                        self.upper_bounds.pop().and_then(|last| last.1)
                 }
-                Undo::Era(era, number) => self.eras[era as usize] = number,
+                Undo::Epoch(epoch, number) => _ = self.epochs.insert(epoch, number),
             }
         }
     }
@@ -111,7 +115,7 @@ impl Knowledge {
             bounds: Interval::ANY,
             home: Reg::MAX,
             formula: None,
-            ceiling: None,
+            upper_bound: None,
             len_of: number,
             sides_of: number,
         });
@@ -120,7 +124,8 @@ impl Knowledge {
 
     /// A new collection with some of the sizes of an old one.
     pub fn successor(&mut self, old: Number, keeps_len: bool) -> Number {
-        let (new, old) = (self.fresh(), self.values[old as usize]);
+        let new = self.fresh();
+        let old = self.values[old as usize];
         self.values[new as usize].sides_of = old.sides_of;
         if keeps_len {
             self.values[new as usize].len_of = old.len_of;
@@ -200,13 +205,13 @@ impl Knowledge {
         }
     }
 
-    pub fn era(&self, era: Era) -> Number {
-        self.eras[era as usize]
+    pub fn epoch(&self, epoch: Epoch) -> Number {
+        self.epochs.get(&epoch).copied().unwrap_or(0)
     }
 
-    pub fn end_era(&mut self, era: Era) {
+    pub fn end_epoch(&mut self, epoch: Epoch) {
         let next = self.fresh();
-        self.log.push(Undo::Era(era, std::mem::replace(&mut self.eras[era as usize], next)));
+        self.log.push(Undo::Epoch(epoch, self.epochs.insert(epoch, next).unwrap_or(0)));
     }
 
     pub fn learn(&mut self, fact: Fact) {
@@ -219,25 +224,28 @@ impl Knowledge {
         self.facts.contains(&fact)
     }
 
-    pub fn add_ceiling(&mut self, number: Number, ceiling: Ceiling) {
-        let older = self.values[number as usize].ceiling.replace(self.ceilings.len() as u32);
-        self.ceilings.push((ceiling, older));
-        self.log.push(Undo::Ceiling(number));
+    pub fn add_upper_bound(&mut self, number: Number, upper_bound: UpperBound) {
+        let older =
+            self.values[number as usize].upper_bound.replace(self.upper_bounds.len() as u32);
+        self.upper_bounds.push((upper_bound, older));
+        self.log.push(Undo::UpperBound(number));
     }
 
     /// Newest first.
-    pub fn ceilings(&self, number: Number) -> impl Iterator<Item = Ceiling> {
-        let entry = |place: Option<u32>| place.map(|place| self.ceilings[place as usize]);
-        std::iter::successors(entry(self.values[number as usize].ceiling), move |it| entry(it.1))
-            .map(|it| it.0)
+    pub fn upper_bounds(&self, number: Number) -> impl Iterator<Item = UpperBound> {
+        let entry = |index: Option<u32>| index.map(|index| self.upper_bounds[index as usize]);
+        std::iter::successors(entry(self.values[number as usize].upper_bound), move |it| {
+            entry(it.1)
+        })
+        .map(|it| it.0)
     }
 
     pub fn is_unshared(&self, collection: Number) -> bool {
-        self.knows(Fact::Unshared(collection, self.era(Era::Sharing)))
+        self.knows(Fact::Unshared(collection, self.epoch(Epoch::Sharing)))
     }
 
     pub fn learn_unshared(&mut self, collection: Number) {
-        self.learn(Fact::Unshared(collection, self.era(Era::Sharing)));
+        self.learn(Fact::Unshared(collection, self.epoch(Epoch::Sharing)));
     }
 
     pub fn assume(&mut self, test: Test, a: Number, b: Number) {

@@ -9,39 +9,73 @@ mod numbering;
 mod rows;
 mod selects;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod unsharing;
 
-use sim_ir::{Op, Program};
+use sim_ir::{Function, Program};
 
 /// Past this many instructions, the costly passes would take longer than most runs.
 const MAX_INSTRUCTIONS: usize = 500_000;
 
-pub fn optimise(program: &mut Program) {
+/// The program is there for its tables.
+type Pass = (&'static str, fn(&mut Function, &Program));
+
+const COUNTERS: Pass = ("counters", |function, _| counters::note_counters(function));
+const JUMPS: Pass = ("jumps", |function, _| tidy::straighten_jumps(function));
+const NUMBERING: Pass = ("numbering", numbering::number_values);
+const UNUSED: Pass = ("unused", |function, _| tidy::remove_unused(function));
+const HOIST: Pass = ("hoist", |function, _| hoist::hoist_invariants(function));
+const SELECTS: Pass = ("selects", |function, _| selects::choose_without_branches(function));
+const UNSHARING: Pass = ("unsharing", unsharing::unshare_before_loops);
+const ROWS: Pass = ("rows", |function, _| rows::split_cells(function));
+const UNREACHABLE: Pass = ("unreachable", |function, _| tidy::remove_unreachable(function));
+const ASSUMPTIONS: Pass = ("assumptions", |function, _| tidy::remove_assumptions(function));
+const COPIES: Pass = ("copies", |function, _| tidy::merge_copies(function));
+
+/// Each round of numbering sees what the one before let move out of loops.
+#[rustfmt::skip]
+const COSTLY: &[Pass] = &[
+    COUNTERS,
+    JUMPS, NUMBERING, UNUSED, HOIST,
+    JUMPS, NUMBERING, UNUSED, HOIST,
+    JUMPS, SELECTS, UNSHARING, NUMBERING, ROWS, HOIST,
+];
+
+/// What the engines need done to any code.
+const NEEDED: &[Pass] = &[UNREACHABLE, ASSUMPTIONS];
+
+const TIDYING: &[Pass] = &[UNUSED, COPIES, JUMPS];
+
+pub(crate) fn optimise(program: &mut Program) {
     let mut budget = MAX_INSTRUCTIONS;
-    let mut functions = std::mem::take(&mut program.functions);
-    for function in &mut functions {
-        if let Some(left) = budget.checked_sub(function.code.len()) {
+    for number in 0..program.functions.len() {
+        if let Some(left) = budget.checked_sub(program.functions[number].code.len()) {
             budget = left;
-            counters::note_counters(function);
-            // The second round sees the sizes that the first moved out of loops.
-            for _ in 0..2 {
-                tidy::straighten_jumps(function);
-                numbering::number_values(function, program);
-                tidy::remove_unused(function);
-                hoist::hoist_invariants(function);
-            }
-            tidy::straighten_jumps(function);
-            selects::choose_without_branches(function);
-            unsharing::unshare_before_loops(function, &program.natives);
-            numbering::number_values(function, program);
-            rows::split_cells(function);
-            hoist::hoist_invariants(function);
+            run(COSTLY, program, number);
         }
-        function.code.retain(|inst| !matches!(inst.op, Op::Assume(_)));
-        tidy::remove_unused(function);
-        tidy::merge_copies(function);
-        tidy::straighten_jumps(function);
+        run(NEEDED, program, number);
+        run(TIDYING, program, number);
     }
-    program.functions = functions;
+}
+
+/// Does no more than makes a program fit to run.
+pub(crate) fn prepare(program: &mut Program) {
+    (0..program.functions.len()).for_each(|number| run(NEEDED, program, number));
+}
+
+fn run(passes: &[Pass], program: &mut Program, number: usize) {
+    // Its signature stays, for calls of itself.
+    let code = std::mem::take(&mut program.functions[number].code);
+    let mut function = Function { code, ..program.functions[number].clone() };
+    for (name, pass) in passes {
+        pass(&mut function, program);
+        if cfg!(debug_assertions)
+            && let Err(problem) = program.verify_function(&function)
+        {
+            panic!("the pass `{name}` has broken the IR: {problem}");
+        }
+    }
+    program.functions[number] = function;
 }

@@ -1,15 +1,32 @@
-//! One forward pass that folds constants, reuses values, and drops the checks, counts and
-//! branches whose outcome is known.
+//! One forward pass that folds constants, reuses values, and drops the checks, reference counting
+//! and branches whose outcome is known.
+//!
+//! What is known is kept in an undo log, and not copied for each branch. At a label the log is
+//! rolled back to where all the paths to it parted, and whatever was written since is forgotten:
+//!
+//! ```text
+//!   r1 = add r0 1          log: r1 is r0 + 1
+//!   jump L0 if < r0 0      the edge to L0 notes the log's length, 1; then log: r0 >= 0
+//!   r2 = copy 5            log: r2 is 5
+//!   jump L1                the edge to L1 notes 3
+//!  L0:                     one path: roll back to 1, and learn r0 < 0
+//!   r2 = copy 7
+//!  L1:                     two paths
+//! ```
+//!
+//! The edge to `L1` noted 3, but the rollback at `L0` has since replaced entries 2 and 3, so only 1
+//! still holds for it. That is why rollbacks are recorded. `L1` rolls back to 1 and forgets `r2`,
+//! which the code from there on assigns; `r1` is still `r0 + 1`.
 
 use sim_ir::native::Native;
 use sim_ir::{Function, Inst, Label, Op, Operand, Program, Reg, Size, Test};
 
 use super::intervals::Interval;
-use super::knowledge::{Era, Fact, Formula, Knowledge, NONE, Number};
+use super::knowledge::{Epoch, Fact, Formula, Knowledge, NONE, Number};
 use super::simplify::{Simpler, unchecked};
 
 /// How far back a release looks for the retain that it undoes.
-const COUNT_WINDOW: usize = 32;
+const RETAIN_WINDOW: usize = 32;
 
 pub(super) fn number_values(function: &mut Function, program: &Program) {
     let (partners, input) = (function.loop_partners(), std::mem::take(&mut function.code));
@@ -20,14 +37,14 @@ pub(super) fn number_values(function: &mut Function, program: &Program) {
         retained: Vec::new(),
         is_reachable: true,
         edges: vec![Vec::new(); function.labels as usize],
-        retreats: Vec::new(),
+        rollbacks: Vec::new(),
         time: 0,
         loops: Vec::new(),
     };
     for (at, inst) in input.iter().enumerate() {
         match inst.op {
             Op::Label(label) => pass.label(label),
-            Op::LoopStart => pass.loop_start(&input[at..partners[at]]),
+            Op::LoopStart { .. } => pass.loop_start(inst, &input[at..partners[at]]),
             Op::LoopEnd(_) => pass.loop_end(inst),
             _ if pass.is_reachable => pass.instruction(inst),
             _ => {}
@@ -53,14 +70,15 @@ struct Edge {
 struct Pass<'a> {
     program: &'a Program,
     known: Knowledge,
-    /// With gaps where an instruction has been taken back.
+    /// With gaps where an instruction has been removed again.
     out: Vec<Option<Inst>>,
     /// The recent retains that nothing has observed: their positions and values.
     retained: Vec<(usize, Number)>,
     is_reachable: bool,
     edges: Vec<Vec<Edge>>,
-    /// When the log was cut, and to where; only cuts that no later one goes below.
-    retreats: Vec<(usize, Point)>,
+    /// The time of each rollback and its target, ascending in both. One that a later rollback
+    /// goes below is dropped, so the first after an edge is the deepest since that edge.
+    rollbacks: Vec<(usize, Point)>,
     time: usize,
     /// Those that are reachable.
     loops: Vec<Option<OpenLoop>>,
@@ -74,10 +92,10 @@ struct OpenLoop {
 
 /// What a stretch of code may change.
 #[derive(Default)]
-struct Damage {
+struct Clobbers {
     /// Each assigned register, with how far the assignment keeps the collection in it.
     registers: Vec<(Reg, Keeps)>,
-    eras: [bool; 3],
+    epochs: Vec<Epoch>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,15 +105,13 @@ enum Keeps {
     Len,
 }
 
-const ERAS: [Era; 3] = [Era::Items, Era::Globals, Era::Sharing];
-
 impl Pass<'_> {
     fn here(&self) -> Point {
         Point { mark: self.known.mark(), position: self.out.len() }
     }
 
     fn emit(&mut self, inst: Inst) {
-        // A release needs the counts before it: it may free what else keeps their values alive.
+        // A retain cannot be cancelled across code that may free its value, or look at its count.
         if !inst.op.is_pure()
             && !matches!(inst.op, Op::Retain | Op::Store(_) | Op::SetGlobal(_) | Op::Assume(_))
             || inst.op == Op::IsShared
@@ -106,52 +122,53 @@ impl Pass<'_> {
         self.out.push(Some(inst));
     }
 
-    /// Which of [`ERAS`] an operation ends.
-    fn ends(&self, op: Op) -> [bool; 3] {
-        match op {
-            Op::Store(_) | Op::DropFirst(_) => [true, false, false],
-            Op::SetGlobal(_) => [false, true, false],
-            Op::Retain => [false, false, true],
-            Op::Call(..) => [true; 3],
+    /// The epochs that an operation ends.
+    fn ended_epochs(&self, op: Op) -> impl Iterator<Item = Epoch> + use<> {
+        let ended = match op {
+            Op::Store(field) => [Some(Epoch::ItemsOf(field.item)), None, None],
+            Op::DropFirst(_) => [Some(Epoch::Items), None, None],
+            Op::SetGlobal(_) => [Some(Epoch::Globals), None, None],
+            Op::Retain => [Some(Epoch::Sharing), None, None],
+            Op::Call(..) => [Epoch::Items, Epoch::Globals, Epoch::Sharing].map(Some),
             Op::Native(number, _) => {
                 let native = &self.program.natives[number as usize];
-                [native.may_move_items(), false, native.may_share()]
+                [
+                    native.may_move_items().then_some(Epoch::Items),
+                    native.may_share().then_some(Epoch::Sharing),
+                    None,
+                ]
             }
-            _ => [false; 3],
-        }
+            _ => [None; 3],
+        };
+        ended.into_iter().flatten()
     }
 
-    fn damage<'i>(&self, code: impl Iterator<Item = &'i Inst>) -> Damage {
-        let mut damage = Damage::default();
+    fn clobbers<'i>(&self, code: impl Iterator<Item = &'i Inst>) -> Clobbers {
+        let mut clobbers = Clobbers::default();
         for inst in code {
             let keeps = match inst.op {
                 Op::Unshare(_) | Op::Changed { keeps_len: true } => Keeps::Len,
                 Op::Changed { .. } => Keeps::Sides,
                 _ => Keeps::Nothing,
             };
-            damage.registers.extend(
+            clobbers.registers.extend(
                 inst.outs
                     .iter()
                     .filter(|&&reg| self.known.held(reg).is_some())
                     .map(|&reg| (reg, keeps)),
             );
-            damage
-                .eras
-                .iter_mut()
-                .zip(self.ends(inst.op))
-                .for_each(|(damaged, ends)| *damaged |= ends);
+            clobbers.epochs.extend(self.ended_epochs(inst.op));
         }
-        damage.registers.sort_unstable();
-        damage.registers.dedup_by_key(|assignment| assignment.0);
-        damage
+        clobbers.epochs.sort_unstable();
+        clobbers.epochs.dedup();
+        clobbers.registers.sort_unstable();
+        clobbers.registers.dedup_by_key(|assignment| assignment.0);
+        clobbers
     }
 
-    fn suffer(&mut self, damage: &Damage) {
-        ERAS.into_iter()
-            .zip(damage.eras)
-            .filter(|pair| pair.1)
-            .for_each(|(era, _)| self.known.end_era(era));
-        for &(reg, keeps) in &damage.registers {
+    fn invalidate(&mut self, clobbers: &Clobbers) {
+        clobbers.epochs.iter().for_each(|&epoch| self.known.end_epoch(epoch));
+        for &(reg, keeps) in &clobbers.registers {
             let new = match self.known.held(reg) {
                 Some(old) if keeps > Keeps::Nothing => {
                     let new = self.known.successor(old, keeps == Keeps::Len);
@@ -166,17 +183,18 @@ impl Pass<'_> {
         }
     }
 
-    fn loop_start(&mut self, body: &[Inst]) {
+    fn loop_start(&mut self, header: &Inst, body: &[Inst]) {
         if !self.is_reachable {
             return self.loops.push(None);
         }
-        let (start, damage) = (self.out.len(), self.damage(body.iter()));
-        self.emit(Inst::new(Op::LoopStart, &[], &[]));
-        self.suffer(&damage);
+        let start = self.out.len();
+        let clobbers = self.clobbers(body.iter());
+        self.emit(header.clone());
+        self.invalidate(&clobbers);
         let held = |&(reg, _): &(Reg, Keeps)| Some((reg, self.known.held(reg)?));
         // A list that grows while it is walked bounds nothing.
         let grows = body.iter().any(|inst| matches!(inst.op, Op::Append(_)));
-        let counters = damage.registers.iter().filter(|_| !grows).filter_map(held).collect();
+        let counters = clobbers.registers.iter().filter(|_| !grows).filter_map(held).collect();
         self.loops.push(Some(OpenLoop { start, counters }));
     }
 
@@ -191,20 +209,14 @@ impl Pass<'_> {
     fn loop_end(&mut self, end: &Inst) {
         match self.loops.pop().flatten() {
             Some(open) if self.is_reachable => {
-                let is_marked = matches!(self.out.last(), Some(Some(Inst { op: Op::Bounded, .. })));
-                if !is_marked && open.counters.iter().any(|counter| self.walks_collection(counter))
-                {
-                    self.emit(Inst::new(Op::Bounded, &[], &[]));
+                if open.counters.iter().any(|counter| self.walks_collection(counter)) {
+                    self.out[open.start] =
+                        Some(Inst::new(Op::LoopStart { is_bounded: true }, &[], &[]));
                 }
                 self.emit(end.clone());
             }
-            Some(OpenLoop { start, .. }) => {
-                // It never goes round, and its bound says nothing of the loop around it.
-                self.out[start] = None;
-                self.out[start..]
-                    .iter_mut()
-                    .for_each(|inst| _ = inst.take_if(|inst| inst.op == Op::Bounded));
-            }
+            // It never goes round.
+            Some(OpenLoop { start, .. }) => self.out[start] = None,
             None => {}
         }
     }
@@ -219,8 +231,8 @@ impl Pass<'_> {
     fn label(&mut self, label: Label) {
         let edges = std::mem::take(&mut self.edges[label as usize]);
         let still_known = |edge: &Edge| {
-            let later = self.retreats.partition_point(|retreat| retreat.0 < edge.time);
-            self.retreats.get(later).map_or(edge.from, |retreat| retreat.1.min(edge.from))
+            let later = self.rollbacks.partition_point(|rollback| rollback.0 < edge.time);
+            self.rollbacks.get(later).map_or(edge.from, |rollback| rollback.1.min(edge.from))
         };
         let Some(common) = edges.iter().map(still_known).min() else { return };
         let only =
@@ -233,14 +245,13 @@ impl Pass<'_> {
             self.is_reachable = true;
             return;
         }
-        self.known.forget_since(common.mark);
-        self.retreats.truncate(self.retreats.partition_point(|retreat| retreat.1 < common));
-        self.retreats.push((self.time, common));
+        self.known.roll_back_to(common.mark);
+        self.rollbacks.truncate(self.rollbacks.partition_point(|rollback| rollback.1 < common));
+        self.rollbacks.push((self.time, common));
         match only {
-            Some(edge) => {
-                edge.holds.into_iter().for_each(|(test, a, b)| self.known.assume(test, a, b))
-            }
-            None => self.suffer(&self.damage(self.out[common.position..].iter().flatten())),
+            Some(Edge { holds: Some((test, a, b)), .. }) => self.known.assume(test, a, b),
+            Some(_) => {}
+            None => self.invalidate(&self.clobbers(self.out[common.position..].iter().flatten())),
         }
         self.emit(Inst::new(Op::Label(label), &[], &[]));
     }
@@ -281,7 +292,7 @@ impl Pass<'_> {
             | Op::Compare(_)
             | Op::Select
             | Op::Cell
-            | Op::RingPlace
+            | Op::RingIndex
             | Op::GetConstant(_) => {
                 return self.calculation(inst.outs[0], (inst.op, [a, b, argument(2)]));
             }
@@ -335,8 +346,13 @@ impl Pass<'_> {
         let arguments = match op {
             Op::Size(Size::Len) => [self.known.values[a as usize].len_of, NONE, NONE],
             Op::Size(_) => [self.known.values[a as usize].sides_of, NONE, NONE],
-            Op::Load(_) => [a, b, self.known.era(Era::Items)],
-            _ => [self.known.era(Era::Globals), NONE, NONE],
+            // Numbers ascend, so this is whichever of the two began last.
+            Op::Load(field) => [
+                a,
+                b,
+                self.known.epoch(Epoch::Items).max(self.known.epoch(Epoch::ItemsOf(field.item))),
+            ],
+            _ => [self.known.epoch(Epoch::Globals), NONE, NONE],
         };
         (op, arguments)
     }
@@ -347,10 +363,7 @@ impl Pass<'_> {
     }
 
     fn effect(&mut self, inst: &Inst, arguments: &[Number]) {
-        ERAS.into_iter()
-            .zip(self.ends(inst.op))
-            .filter(|pair| pair.1)
-            .for_each(|(era, _)| self.known.end_era(era));
+        self.ended_epochs(inst.op).for_each(|epoch| self.known.end_epoch(epoch));
         let mut result = NONE;
         for &out in &inst.outs {
             result = self.known.fresh();
@@ -379,7 +392,7 @@ impl Pass<'_> {
                 self.known.learn_unshared(result);
             }
             Op::Retain => {
-                self.retained.retain(|retain| retain.0 + COUNT_WINDOW > self.out.len());
+                self.retained.retain(|retain| retain.0 + RETAIN_WINDOW > self.out.len());
                 self.retained.push((self.out.len(), arguments[0]));
             }
             _ => {}

@@ -10,9 +10,9 @@ pub(super) fn split_cells(function: &mut Function) {
     let mut innermost = None;
     for (at, inst) in input.iter().enumerate() {
         match inst.op {
-            Op::LoopStart => {
+            Op::LoopStart { .. } => {
                 let body = &input[at + 1..partners[at]];
-                innermost = body.iter().all(|inst| inst.op != Op::LoopStart).then_some(at);
+                innermost = body.iter().all(|inst| !inst.op.is_loop_start()).then_some(at);
                 for &out in innermost.iter().flat_map(|_| body).flat_map(|inst| &inst.outs) {
                     assigned_in[out as usize] = innermost;
                 }

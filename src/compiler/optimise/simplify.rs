@@ -202,7 +202,7 @@ impl Knowledge {
             Op::Unary(Unary::Abs) if self.bounds(a).low > i64::MIN => {
                 Interval::new(0, self.bounds(a).high.max(-self.bounds(a).low))
             }
-            Op::RingPlace if self.decide(Test::Below, b, c) == Some(true) => {
+            Op::RingIndex if self.decide(Test::Below, b, c) == Some(true) => {
                 return self.assume(Test::Below, result, c);
             }
             Op::Compare(_) => Interval::new(0, 1),

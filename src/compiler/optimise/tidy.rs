@@ -1,9 +1,37 @@
-//! Removes what the lowering and the other passes leave lying about.
+//! Removes what the lowering and the other passes leave behind.
 
 use sim_ir::{Function, Inst, Op, Reg};
 
 /// How far back a copy looks for the instruction that computed its source.
 const COPY_WINDOW: usize = 8;
+
+/// Drops the code that no path leads to, which the engines do not expect.
+pub(super) fn remove_unreachable(function: &mut Function) {
+    let mut is_target = vec![false; function.labels as usize];
+    let mut is_reachable = true;
+    let mut is_kept = Vec::with_capacity(function.code.len());
+    let mut loops = Vec::new();
+    for (at, inst) in function.code.iter().enumerate() {
+        match inst.op {
+            Op::Label(label) => is_reachable |= is_target[label as usize],
+            Op::LoopStart { .. } => loops.push(at),
+            // A loop that never goes round is no loop.
+            Op::LoopEnd(_) if let Some(start) = loops.pop() => is_kept[start] = is_reachable,
+            _ => {}
+        }
+        is_kept.push(is_reachable);
+        if let Some(label) = inst.op.target() {
+            is_target[label as usize] |= is_reachable;
+        }
+        is_reachable &= inst.op.falls_through();
+    }
+    let mut is_kept = is_kept.into_iter();
+    function.code.retain(|_| is_kept.next() == Some(true));
+}
+
+pub(super) fn remove_assumptions(function: &mut Function) {
+    function.code.retain(|inst| !matches!(inst.op, Op::Assume(_)));
+}
 
 pub(super) fn remove_unused(function: &mut Function) {
     let mut definitions = vec![smallvec::SmallVec::<[u32; 2]>::new(); function.registers as usize];
@@ -53,7 +81,7 @@ fn retarget(code: &mut [Inst], source: Reg, target: Reg) -> bool {
             return true;
         }
         let is_control = inst.op.target().is_some()
-            || matches!(inst.op, Op::Label(_) | Op::LoopStart | Op::LoopEnd(_));
+            || matches!(inst.op, Op::Label(_) | Op::LoopStart { .. } | Op::LoopEnd(_));
         if is_control || inst.outs.contains(&target) || inst.used().any(|reg| reg == target) {
             return false;
         }

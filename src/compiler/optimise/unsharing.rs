@@ -2,16 +2,16 @@
 //! round has to check. A write that may not happen stays where it is: the copy could be wasted.
 
 use sim_ir::native::Native;
-use sim_ir::{Function, Inst, Op};
+use sim_ir::{Function, Inst, Op, Program};
 
 /// Each one costs a search of the whole loop.
 const MAX_HOISTED: usize = 4;
 
-pub(super) fn unshare_before_loops(function: &mut Function, natives: &[Native]) {
+pub(super) fn unshare_before_loops(function: &mut Function, program: &Program) {
     let (partners, input) = (function.loop_partners(), std::mem::take(&mut function.code));
     for (at, inst) in input.iter().enumerate() {
-        if inst.op == Op::LoopStart {
-            function.code.extend(first_round(&input[at + 1..partners[at]], natives));
+        if inst.op.is_loop_start() {
+            function.code.extend(first_round(&input[at + 1..partners[at]], &program.natives));
         }
         function.code.push(inst.clone());
     }
@@ -27,22 +27,18 @@ fn first_round(body: &[Inst], natives: &[Native]) -> Vec<Inst> {
         inst.op.is_pure()
             || matches!(
                 inst.op,
-                Op::Checked(..)
-                    | Op::Check(..)
-                    | Op::Assume(_)
-                    | Op::Bounded
-                    | Op::Unshare(_)
-                    | Op::Store(_)
+                Op::Checked(..) | Op::Check(..) | Op::Assume(_) | Op::Unshare(_) | Op::Store(_)
             )
     });
-    let spoils = |unshare: &Inst, inst: &Inst| match inst.op {
+    let may_share_again = |unshare: &Inst, inst: &Inst| match inst.op {
         Op::Unshare(_) | Op::Changed { .. } => false,
         Op::Retain | Op::Call(..) => true,
         Op::Native(number, _) if natives[number as usize].may_share() => true,
         _ => inst.outs.contains(&unshare.outs[0]),
     };
     let unshares = certain.filter(|inst| matches!(inst.op, Op::Unshare(_))).take(MAX_HOISTED);
-    let hoisted: Vec<&Inst> =
-        unshares.filter(|unshare| !body.iter().any(|inst| spoils(unshare, inst))).collect();
+    let hoisted: Vec<&Inst> = unshares
+        .filter(|unshare| !body.iter().any(|inst| may_share_again(unshare, inst)))
+        .collect();
     test.filter(|_| !hoisted.is_empty()).into_iter().chain(hoisted).cloned().collect()
 }

@@ -7,7 +7,7 @@ use crate::Sources;
 
 impl Diagnostic {
     /// Lines and columns count from 1, columns in characters, and a label ends before its end.
-    /// The place is that of the first label, or null if there is none.
+    /// The location is that of the first label, or null if there is none.
     pub fn to_json(&self, sources: &Sources) -> Value {
         let labels: Vec<_> =
             self.labels.iter().filter_map(|label| label.to_json(sources)).collect();

@@ -1,12 +1,12 @@
-//! The one shape that every error and warning takes, from any stage.
+//! The errors and warnings of every stage.
 
 mod json;
+mod model;
 mod render;
-mod shape;
 mod snippet;
 #[cfg(test)]
 mod tests;
 mod wording;
 
-pub use self::shape::{Diagnostic, InputExcerpt, Label, MAX_ERRORS, Severity};
+pub use self::model::{Diagnostic, InputExcerpt, Label, MAX_ERRORS, Severity};
 pub use self::wording::{counted, shorten, suggest};

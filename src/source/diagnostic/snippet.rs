@@ -1,7 +1,7 @@
 //! Cuts the few lines that a diagnostic shows out of a source, made short and safe to print.
 //!
 //! miette prints lines whole, counts columns in bytes and panics on a far one, so it only ever
-//! sees a snippet, which knows its true place.
+//! sees a snippet, which knows its true line and column.
 
 use std::ops::Range;
 
@@ -137,8 +137,10 @@ impl SourceCode for Snippet {
         _: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let (title, whole) = (self.title.clone(), (0..self.text.len()).into());
-        let (line, lines) = (self.first_line.saturating_sub(1), self.text.lines().count());
+        let title = self.title.clone();
+        let whole = (0..self.text.len()).into();
+        let line = self.first_line.saturating_sub(1);
+        let lines = self.text.lines().count();
         Ok(Box::new(MietteSpanContents::new_named(
             title,
             self.text.as_bytes(),

@@ -6,8 +6,9 @@ use sim_source::diagnostic::Diagnostic;
 use super::{Builder, Built, Pair, Parts, parts};
 use crate::Rule;
 use crate::ast::{Arm, Block, Expr, ExprKind, Name, Pattern};
+use crate::recover::HOLE;
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     pub(super) fn expr(&mut self, pair: Pair) -> Built<Expr> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
@@ -19,6 +20,7 @@ impl Builder<'_> {
             Rule::values => ExprKind::Tuple(self.each(parts(pair), Self::expr)?),
             Rule::argument => self.lambda(parts(pair))?,
             Rule::name if pair.as_str() == "_" => ExprKind::Discard,
+            Rule::name if pair.as_str() == HOLE => ExprKind::Missing,
             Rule::name => ExprKind::Name(pair.as_str().to_owned()),
             Rule::int => ExprKind::Int(self.int(pair.as_str(), span)),
             Rule::bool => ExprKind::Bool(pair.as_str() == "true"),
@@ -45,7 +47,8 @@ impl Builder<'_> {
 
     /// A primary expression and the members and indexes after it.
     fn term(&mut self, mut parts: Parts, span: Span) -> Built<Expr> {
-        let (primary, arguments) = (parts.required(), parts.optional(Rule::arguments));
+        let primary = parts.required();
+        let arguments = parts.optional(Rule::arguments);
         let length = self.chain("`.` and `[]`", parts.rest())?;
         self.deeper(length, span, |this| {
             let mut expr = match arguments {
@@ -100,7 +103,8 @@ impl Builder<'_> {
             if parts.rest().get(1).is_none_or(|second| second.as_rule() != Rule::clauses) {
                 return Ok(Items::Listed(this.each(parts, Self::expr)?));
             }
-            let (item, clauses) = (parts.required(), parts.required());
+            let item = parts.required();
+            let clauses = parts.required();
             let span = this.span(&item).to(this.span(&clauses));
             if let Some(extra) = parts.next() {
                 this.report(

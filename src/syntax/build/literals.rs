@@ -13,7 +13,7 @@ pub(super) fn too_big(span: Span) -> Diagnostic {
         .help(format!("an int lies between {} and {}", i64::MIN, i64::MAX))
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     pub(super) fn int(&mut self, written: &str, span: Span) -> i64 {
         let (radix, digits) = match written.split_at_checked(2) {
             Some(("0x", digits)) => (16, digits),
@@ -51,7 +51,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn char(&mut self, written: &str, span: Span) -> char {
-        let (inside, errors_before) = (&written[1..written.len() - 1], self.errors.len());
+        let inside = &written[1..written.len() - 1];
+        let errors_before = self.errors.len();
         let value = self.unescape(inside, span.bytes().start + 1, false);
         value.parse().unwrap_or_else(|_| {
             if self.errors.len() == errors_before {

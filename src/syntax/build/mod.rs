@@ -5,13 +5,16 @@ mod literals;
 mod operators;
 mod statements;
 
+use std::ops::Range;
+
 use sim_source::diagnostic::{Diagnostic, MAX_ERRORS};
 use sim_source::{SourceId, Span};
 
 use super::Rule;
-use super::ast::{Block, Name};
-use super::layout::Layout;
+use super::ast::{Block, Name, Statement};
 use super::limits::{self, MAX_CHAIN, MAX_DEPTH};
+use super::prepare::Prepared;
+use super::recover::{HOLE, Repairs};
 use super::token::Token;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
@@ -21,9 +24,12 @@ struct PastLimit;
 
 type Built<T> = Result<T, PastLimit>;
 
-struct Builder<'a> {
+struct Builder<'a, 'text> {
     source: SourceId,
+    /// Those of the text that the grammar read.
     tokens: &'a [Token],
+    /// If that text is a repaired one, how it relates to the original.
+    repairs: Option<&'a mut Repairs<'text>>,
     errors: &'a mut Vec<Diagnostic>,
     /// The brackets, blocks and chain links around what is being built.
     depth: usize,
@@ -31,14 +37,30 @@ struct Builder<'a> {
     awaiting_sign: Vec<Span>,
 }
 
-pub(super) fn program(layout: &Layout, pair: Pair, errors: &mut Vec<Diagnostic>) -> Option<Block> {
-    let Layout { source, text, ref tokens, .. } = *layout;
-    let mut builder = Builder { source, tokens, errors, depth: 0, awaiting_sign: Vec::new() };
+pub(super) fn program(
+    prepared: &Prepared,
+    pair: Pair,
+    errors: &mut Vec<Diagnostic>,
+) -> Option<Block> {
+    let mut builder = Builder::new(prepared.source, &prepared.tokens, errors);
     let statements = builder.each(parts(pair), Builder::statement).ok()?;
     for span in std::mem::take(&mut builder.awaiting_sign) {
         builder.report(literals::too_big(span));
     }
-    Some(Block { statements, span: Span::new(source, 0..text.len()) })
+    Some(Block { statements, span: Span::new(prepared.source, 0..prepared.text.len()) })
+}
+
+/// The statements of a repaired text, with spans in the original one.
+pub(super) fn repaired_program(
+    source: SourceId,
+    tokens: &[Token],
+    repairs: &mut Repairs,
+    pair: Pair,
+) -> Option<Vec<Statement>> {
+    let mut errors = Vec::new();
+    let mut builder =
+        Builder { repairs: Some(repairs), ..Builder::new(source, tokens, &mut errors) };
+    builder.each(parts(pair), Builder::statement).ok()
 }
 
 /// What a rule matched, without the keywords and punctuation that say nothing more.
@@ -78,10 +100,26 @@ impl<'a> Iterator for Parts<'a> {
     }
 }
 
-impl Builder<'_> {
-    /// A rule that ends in something optional has taken the blanks before it, which are left out.
+impl<'a> Builder<'a, '_> {
+    fn new(source: SourceId, tokens: &'a [Token], errors: &'a mut Vec<Diagnostic>) -> Self {
+        Self { source, tokens, repairs: None, errors, depth: 0, awaiting_sign: Vec::new() }
+    }
+
+    /// The indexes of the tokens that a rule matched.
+    fn token_range(&self, pair: &Pair) -> Range<usize> {
+        let index = |offset| self.tokens.partition_point(|token| token.bytes.end <= offset);
+        index(pair.as_span().start())..index(pair.as_span().end())
+    }
+
+    /// Without trailing blanks, which pest includes when a rule ends in an absent optional part.
     fn span(&self, pair: &Pair) -> Span {
-        let (start, mut end) = (pair.as_span().start(), pair.as_span().end());
+        if let Some(repairs) = &self.repairs {
+            let pieces = &repairs.pieces[self.token_range(pair)];
+            let start = pieces.first().map_or(0, |first| first.origin.start);
+            return Span::new(self.source, start..pieces.last().map_or(0, |last| last.origin.end));
+        }
+        let start = pair.as_span().start();
+        let mut end = pair.as_span().end();
         if pair.as_str().ends_with(' ') {
             let before = self.tokens.partition_point(|token| token.bytes.end <= end);
             end = self.tokens[..before].last().map_or(end, |last| last.bytes.end);
@@ -90,7 +128,8 @@ impl Builder<'_> {
     }
 
     fn name(&self, pair: &Pair) -> Name {
-        Name { text: pair.as_str().to_owned(), span: self.span(pair) }
+        let text = if pair.as_str() == HOLE { "" } else { pair.as_str() };
+        Name { text: text.to_owned(), span: self.span(pair) }
     }
 
     fn report(&mut self, error: Diagnostic) {

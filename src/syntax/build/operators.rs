@@ -50,7 +50,7 @@ fn is_operand(part: &Pair) -> bool {
     matches!(part.as_rule(), term | whole_range | block | BREAK | CONTINUE | return_value)
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     pub(super) fn operation(&mut self, mut parts: Parts, span: Span) -> Built<Expr> {
         if parts.rest().len() == 1 {
             return self.expr(parts.required());
@@ -134,9 +134,10 @@ impl Builder<'_> {
         }
         let [first, last] =
             [&start, &end].map(|end| end.as_ref().map_or(sign_span, |end| end.span));
-        let (start, end, inclusive) =
-            (start.map(Box::new), end.map(Box::new), sign.as_str() == "..=");
-        Expr { kind: ExprKind::Range { start, end, inclusive }, span: first.to(last) }
+        let inclusive = sign.as_str() == "..=";
+        let kind =
+            ExprKind::Range { start: start.map(Box::new), end: end.map(Box::new), inclusive };
+        Expr { kind, span: first.to(last) }
     }
 
     fn fallback(&mut self, left: Expr, sign: &Pair, right: Expr) -> ExprKind {

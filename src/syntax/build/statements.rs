@@ -6,11 +6,12 @@ use super::operators::binary_operator;
 use super::{Builder, Built, Pair, Parts, parts};
 use crate::Rule;
 use crate::ast::{
-    Block, Clause, Expr, Function, Parameter, Pattern, ReadItem, Statement, StatementKind, Struct,
-    TypeName, TypeNameKind,
+    Block, Broken, Clause, Expr, Function, Parameter, Pattern, ReadItem, Statement, StatementKind,
+    Struct, TypeName, TypeNameKind,
 };
+use crate::recover::HOLE;
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     pub(super) fn block(&mut self, pair: Pair) -> Built<Block> {
         let span = self.span(&pair);
         let statements = self.deeper(1, span, |this| this.each(parts(pair), Self::statement))?;
@@ -18,6 +19,44 @@ impl Builder<'_> {
     }
 
     pub(super) fn statement(&mut self, pair: Pair) -> Built<Statement> {
+        if self.repairs.is_some() {
+            Ok(self.possibly_broken(pair))
+        } else {
+            self.plain_statement(pair)
+        }
+    }
+
+    /// A statement of a repaired text. It is broken if it was repaired, or if building it fails.
+    fn possibly_broken(&mut self, pair: Pair) -> Statement {
+        let mut span = self.span(&pair);
+        let tokens = self.token_range(&pair);
+        let outer_errors = std::mem::take(self.errors);
+        let built = self.plain_statement(pair).ok();
+        let mut is_broken = !std::mem::replace(self.errors, outer_errors).is_empty();
+
+        // Inner statements have removed their entries, which leaves its own and its match arms'.
+        let originals = self
+            .repairs
+            .iter_mut()
+            .flat_map(|repairs| repairs.originals.extract_if(tokens.clone(), |_, _| true));
+        let mut names = Vec::new();
+        for (_, original) in originals {
+            is_broken |= original.is_repaired;
+            names.extend(original.names);
+            span.start = span.start.min(original.bytes.start as u32);
+            span.end = span.end.max(original.bytes.end as u32);
+        }
+        match built {
+            Some(statement) if !is_broken => statement,
+            repaired => {
+                let names = names.into_iter().map(str::to_owned).collect();
+                let broken = Broken { repaired: repaired.map(Box::new), names };
+                Statement { kind: StatementKind::Broken(broken), span }
+            }
+        }
+    }
+
+    fn plain_statement(&mut self, pair: Pair) -> Built<Statement> {
         let span = self.span(&pair);
         let pair = parts(pair).required();
         let rule = pair.as_rule();
@@ -116,7 +155,7 @@ impl Builder<'_> {
     fn pattern(&mut self, pair: Pair) -> Pattern {
         let span = self.span(&pair);
         match pair.as_rule() {
-            Rule::name if pair.as_str() == "_" => return Pattern::Discard(span),
+            Rule::name if matches!(pair.as_str(), "_" | HOLE) => return Pattern::Discard(span),
             Rule::name => return Pattern::Name(self.name(&pair)),
             _ => self.refuse_lone_comma(&pair),
         }
@@ -165,7 +204,8 @@ impl Builder<'_> {
     }
 
     fn type_name(&mut self, pair: Pair) -> TypeName {
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let rule = pair.as_rule();
+        let span = self.span(&pair);
         if rule == Rule::tuple_type {
             self.refuse_lone_comma(&pair);
         }

@@ -42,7 +42,8 @@ fn statement(statement: &Statement) -> String {
                         + &optional(":", annotation, ty)
                         + &optional("=", default, expr)
                 });
-            let (result, body) = (optional(":", &function.result, ty), block(&function.body));
+            let result = optional(":", &function.result, ty);
+            let body = block(&function.body);
             format!("(fn {}({parameters}){result} {body})", function.name.text)
         }
         Struct(definition) => {
@@ -50,6 +51,9 @@ fn statement(statement: &Statement) -> String {
             format!("(struct {} {fields})", definition.name.text)
         }
         Expr(value) => expr(value),
+        Broken(broken) => {
+            format!("(broken{})", optional(" ", &broken.repaired, |it| self::statement(it)))
+        }
     }
 }
 
@@ -140,6 +144,7 @@ fn expr(value: &Expr) -> String {
             format!("(match {} {arms})", expr(subject))
         }
         Block(body) => block(body),
+        Missing => "?".to_owned(),
         Break => "break".to_owned(),
         Continue => "continue".to_owned(),
         Return(result) => format!("(return{})", optional(" ", result, |result| expr(result))),

@@ -5,6 +5,7 @@ mod errors;
 mod grammar;
 mod limits;
 mod mutation;
+mod recovery;
 
 use sim_source::Sources;
 use sim_source::diagnostic::Diagnostic;

@@ -1,10 +1,11 @@
 //! Damaged programs get errors that render, and never a panic.
 
+use sim_source::SourceId;
 use sim_source::diagnostic::MAX_ERRORS;
 
 use super::errors::{HABITS, MISTAKES};
-use super::parsed;
-use crate::{KEYWORDS, is_complete, tokens};
+use super::{dump, parsed};
+use crate::{KEYWORDS, is_complete, recover, tokens};
 
 const PROGRAM: &str = r#"# A die rolls over a board.
 read height: 2.. if height > 1, (a, b): "p={int},{int}", board: grid(.., 1..=9)
@@ -57,7 +58,8 @@ fn damaged_programs_never_panic() {
         let seed = if round % 3 == 0 { PROGRAM } else { samples[random.usize(..samples.len())] };
         let mut pieces: Vec<_> = tokens(seed).into_iter().map(|token| &seed[token.bytes]).collect();
         for _ in 0..random.usize(1..4) {
-            let (at, other) = (random.usize(..pieces.len()), random.usize(..pieces.len()));
+            let at = random.usize(..pieces.len());
+            let other = random.usize(..pieces.len());
             match random.u8(..5) {
                 0 => pieces[at] = "",
                 1 => pieces.swap(at, other),
@@ -73,7 +75,18 @@ fn damaged_programs_never_panic() {
 fn check(text: &str) {
     assert_eq!(tokens(text).into_iter().map(|token| &text[token.bytes]).collect::<String>(), text);
     let (sources, result) = parsed(text);
-    let Err(errors) = result else { return assert!(is_complete(text), "{text:?}") };
+    let recovered = recover::tree(SourceId::default(), text);
+    let errors = match result {
+        Ok(tree) => {
+            assert_eq!(format!("{recovered:?}"), format!("{tree:?}"), "{text:?}");
+            return assert!(is_complete(text), "{text:?}");
+        }
+        Err(errors) => errors,
+    };
+    assert_ne!(dump::statements(&recovered), "(broken)", "recovery gave up on {text:?}");
+    for statement in &recovered.statements {
+        assert!(text.get(statement.span.bytes()).is_some(), "{text:?}");
+    }
     assert!((1..=MAX_ERRORS).contains(&errors.len()), "{text:?}");
     for error in errors {
         assert!(text.get(error.labels[0].span.bytes()).is_some(), "{text:?}");

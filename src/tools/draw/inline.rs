@@ -48,7 +48,7 @@ pub(super) fn cell(value: View) -> Line {
             Line::styled(&printable(ch), colored(number.into()))
         }
         Kind::Dir(dir) => Line::styled(ARROWS[dir], colored(dir as i64 + 1)),
-        Kind::List | Kind::Set | Kind::Dict | Kind::Str if value.len() == 0 => {
+        Kind::List | Kind::Set | Kind::Dict | Kind::Str if value.is_empty() => {
             within(value, CELL_WIDTH).line.restyled(Style::FAINT)
         }
         _ => within(value, CELL_WIDTH).line,
@@ -105,15 +105,15 @@ impl Writer {
                     this.text(&escaped(ch, '"'));
                 });
             }
-            Kind::Set if value.len() == 0 => self.text("set()"),
-            Kind::Dict if value.len() == 0 => self.text("dict()"),
+            Kind::Set if value.is_empty() => self.text("set()"),
+            Kind::Dict if value.is_empty() => self.text("dict()"),
             kind @ (Kind::List | Kind::Ring | Kind::Set) => {
                 self.series(brackets(kind), ", ", value.items(), Self::value);
             }
             Kind::Dict => self.series(("{", "}"), ", ", value.items(), |this, entry| {
                 this.series(("", ""), ": ", entry.parts(), Self::value);
             }),
-            Kind::Grid { height, width } if value.len() == 0 => {
+            Kind::Grid { height, width } if value.is_empty() => {
                 self.text(&format!("an empty {height} by {width} grid"));
             }
             Kind::Grid { height, width } => {

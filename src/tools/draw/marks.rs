@@ -56,7 +56,7 @@ enum Extent {
 
 impl Extent {
     fn of(value: View) -> Option<Self> {
-        let layouts = &value.heap.layouts;
+        let layouts = value.layouts();
         let (mut form, mut depth) = (value.form(), 0);
         while let Form::List(item) | Form::Ring(item) | Form::Set(item) = form {
             (form, depth) = (&layouts[*item].form, depth + 1);

@@ -44,7 +44,7 @@ pub fn draw(values: &[View], options: &Options) -> String {
     while let [value, after @ ..] = rest {
         rest = after;
         let drawing = match value.kind() {
-            Kind::Grid { height, width } if value.len() > 0 => {
+            Kind::Grid { height, width } if !value.is_empty() => {
                 let marks = Marks::take(&mut rest, height, width);
                 grid::draw(*value, &marks, room)
             }

@@ -13,8 +13,8 @@ const LEAST_ROOM: Room = Room { width: 16, height: 4 };
 pub(super) fn draw(value: View, room: Room) -> Block {
     let inline = inline::within(value, room.width);
     let is_cramped = room.width < LEAST_ROOM.width || room.height < LEAST_ROOM.height;
-    let is_empty = value.len() == 0 && value.parts().next().is_none();
-    let reads_well = inline.is_whole && !holds_picture(&value.heap.layouts, value.layout);
+    let is_empty = value.is_empty() && value.parts().next().is_none();
+    let reads_well = inline.is_whole && !holds_picture(value.layouts(), value.layout());
     if is_cramped || is_empty || reads_well {
         return inline.line.into();
     }

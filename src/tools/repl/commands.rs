@@ -5,7 +5,6 @@ use sim_compiler::library::manual;
 use sim_source::diagnostic::{Diagnostic, shorten, suggest};
 use sim_source::text::is_space;
 use sim_syntax as syntax;
-use sim_vm::view::View;
 
 use super::evaluate::{Origin, width};
 use super::feed::Feed;
@@ -117,8 +116,8 @@ impl Session {
             self.host.tell("there are no variables yet");
         }
         for id in variables {
-            let (layout, value) = self.value_of(id);
-            self.sort_for_drawing(layout, &value)?;
+            let global = self.storage.globals[&id];
+            self.sort_for_drawing(global)?;
             let (program, screen) = (&self.checker.program, self.host.screen());
             let variable = &program.variables[id];
             let head = format!("{}: {} = ", variable.name, program.types.name(variable.ty));
@@ -126,7 +125,7 @@ impl Session {
                 width: screen.width.saturating_sub(width(&head)).max(20),
                 ..screen
             };
-            let summary = draw::summary(View::new(&self.runtime.heap, layout, &value), &room);
+            let summary = draw::summary(self.runtime.view(global), &room);
             self.answer(&format!("{head}{summary}\n"))?;
         }
         Ok(())

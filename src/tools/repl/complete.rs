@@ -9,10 +9,8 @@ use unicode_ident::is_xid_continue;
 use super::commands::COMMANDS;
 use super::entries::is_command;
 
-/// Stands for the unfinished name after a dot, so that the entry parses.
+/// Stands for the word at the cursor, which may be empty or look like a keyword so far.
 const PLACEHOLDER: &str = "unfinished";
-/// Each open bracket is one more way to finish the entry, and each try checks all of it.
-const MAX_OPEN_BRACKETS: usize = 16;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Completion {
@@ -58,7 +56,7 @@ fn code_words(checker: &Checker, before: &str) -> Vec<String> {
     });
     let Some((text, tokens)) = in_code else { return Vec::new() };
     if before.ends_with('.') && !before.ends_with("..") {
-        return members(checker, &text, &tokens, before.len());
+        return members(checker, &text, before.len());
     }
     let is_local = |token: &&Token| {
         token.kind == TokenKind::Name
@@ -74,25 +72,12 @@ fn code_words(checker: &Checker, before: &str) -> Vec<String> {
 }
 
 /// What fits the value before the dot. Checking the whole entry gives loop variables and
-/// parameters their types, so its brackets are closed, with a block put in where one may be due.
-fn members(checker: &Checker, text: &str, tokens: &[Token], name_start: usize) -> Vec<String> {
-    let mut closers = Vec::new();
-    for token in tokens {
-        match &text[token.bytes.clone()] {
-            _ if token.kind == TokenKind::Close => _ = closers.pop(),
-            _ if token.kind != TokenKind::Open => {}
-            "(" => closers.push(')'),
-            "[" => closers.push(']'),
-            _ => closers.push('}'),
-        }
-    }
-    let closers: String = closers.into_iter().rev().take(MAX_OPEN_BRACKETS).collect();
-    let with_block =
-        (0..=closers.len()).map(|at| format!("{} {{}}{}", &closers[..at], &closers[at..]));
-    let mut endings = [closers.clone()].into_iter().chain(with_block);
-    let entry =
-        endings.find_map(|end| syntax::parse(SourceId::SCRATCH, &format!("{text}{end}")).ok());
-    entry.map_or_else(Vec::new, |entry| checker.members_at(&entry, name_start as u32))
+/// parameters their types.
+fn members(checker: &Checker, text: &str, name_start: usize) -> Vec<String> {
+    let mut checker = checker.clone();
+    // An unfinished entry has errors, which do not matter here.
+    _ = checker.check(&syntax::parse_with_recovery(SourceId::SCRATCH, text).tree);
+    checker.receiver_at(name_start as u32).map_or_else(Vec::new, |ty| checker.members(ty))
 }
 
 #[cfg(test)]
@@ -114,7 +99,7 @@ mod tests {
 
     #[test]
     fn what_is_offered_fits_the_place() {
-        let cases: [(&str, &[&str]); 18] = [
+        let cases: [(&str, &[&str]); 20] = [
             ("bo", &["board", "border"]),
             ("1 + 상", &["상어"]),
             ("shr", &["shrink"]),
@@ -129,6 +114,8 @@ mod tests {
             ("for d in dirs4 {\n if abs(d.le", &["left"]),
             ("fn f(s: Shark) { print(\"at {s.a", &["at"]),
             ("unknown.le", &[]),
+            ("print(unknown(1, 상어.map(s => s.si", &["size"]),
+            ("let a = 1 2\nmatch board { _ => board.flo", &["flood"]),
             ("\"the bo", &[]),
             (":un", &["undo"]),
             (":doc rotate_s", &["rotate_spokes"]),

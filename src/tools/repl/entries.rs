@@ -3,12 +3,12 @@
 use sim_source::text::is_space;
 use sim_syntax::{self as syntax, MAX_SOURCE_BYTES, TokenKind};
 
-/// Parsing all of an entry after each line takes quadratic time, so a longer one is left alone
+/// Parsing all of an entry after each line takes quadratic time, so a longer one is not parsed
 /// while its brackets are open.
 const SHORT_ENTRY_BYTES: usize = 4 << 10;
 
 #[derive(Debug, Default)]
-pub struct Gatherer {
+pub struct EntryBuffer {
     pending: String,
     /// How many more brackets its lines open than they close.
     depth: isize,
@@ -21,14 +21,14 @@ pub(super) fn is_command(line: &str) -> bool {
         .is_some_and(|rest| !rest.starts_with(is_space))
 }
 
-impl Gatherer {
-    /// The lines of an entry that is not yet complete, each ended.
+impl EntryBuffer {
+    /// The lines of an entry that is not yet complete, each with its newline.
     pub fn pending(&self) -> &str {
         &self.pending
     }
 
     /// Adds lines that arrived together, and gives what they complete. They stay one entry unless
-    /// commands part them, so that a pasted program is checked as a whole.
+    /// a command separates them, so that a pasted program is checked as a whole.
     pub fn add(&mut self, lines: &str) -> Vec<String> {
         let mut entries = Vec::new();
         for line in lines.replace("\r\n", "\n").split(['\n', '\r']) {
@@ -51,7 +51,7 @@ impl Gatherer {
         entries
     }
 
-    /// Gives up waiting for more, and gives what there is.
+    /// Takes the pending lines as an entry, complete or not.
     pub fn take(&mut self) -> Option<String> {
         let Self { pending, .. } = std::mem::take(self);
         let entry = pending.trim_start_matches('\n').trim_end_matches(is_space);
@@ -65,10 +65,10 @@ mod tests {
 
     #[test]
     fn an_entry_lasts_until_it_is_complete() {
-        let mut gatherer = Gatherer::default();
+        let mut buffer = EntryBuffer::default();
         let lines = ["", "fn f() {", "", "}", "1 +", "2", "[", ":help", "a\r\nb\n:vars\nc("];
-        let entries: Vec<String> = lines.iter().flat_map(|lines| gatherer.add(lines)).collect();
+        let entries: Vec<String> = lines.iter().flat_map(|lines| buffer.add(lines)).collect();
         assert_eq!(entries, ["fn f() {\n\n}", "1 +\n2", "[", ":help", "a\nb", ":vars"]);
-        assert_eq!(gatherer.pending(), "c(\n");
+        assert_eq!(buffer.pending(), "c(\n");
     }
 }

@@ -3,14 +3,15 @@
 use sim_compiler::check::effects::SHOWS;
 use sim_compiler::check::tree::{Expr, ExprKind, Style, VariableId};
 use sim_compiler::check::types::Type;
-use sim_compiler::{lower, optimise};
-use sim_ir::layout::{LayoutId, Slot};
+use sim_compiler::{compile, lower};
+use sim_ir::Global;
 use sim_source::SourceId;
 use sim_source::diagnostic::Diagnostic;
 use sim_syntax as syntax;
 use sim_syntax::ast::{Statement, StatementKind};
-use sim_vm::engine::{Ending, Failure, Machine};
-use sim_vm::view::{Kind, View};
+use sim_vm::Ending;
+use sim_vm::engine::{Failure, Machine};
+use sim_vm::view::Kind;
 
 use super::highlight::faint;
 use super::script::Entry;
@@ -29,16 +30,15 @@ pub(super) enum Origin {
 }
 
 impl Session {
-    /// Only as part of a step, since a failure leaves the session spoilt.
+    /// Only as part of a step, since a failure leaves the session half changed.
     pub(super) fn evaluate(&mut self, source: SourceId, origin: Origin) -> Result<(), Halt> {
         let text = self.sources.get(source).map_or("", |source| &source.text);
         let block = syntax::parse(source, text).map_err(|errors| self.refuse(&errors))?;
         let checked = self.checker.check(&block).map_err(|errors| self.refuse_in_repl(errors))?;
         self.host.report(&checked.warnings, &self.sources);
         let options = lower::Options { keeps_globals: true, ..lower::Options::default() };
-        let mut program =
-            lower::lower(&self.checker.program, &checked.main, options, &mut self.storage);
-        optimise::optimise(&mut program);
+        let program = compile(&self.checker.program, &checked, options, &mut self.storage);
+
         let result = program.result;
 
         let is_expression =
@@ -48,39 +48,33 @@ impl Session {
         if !only_looks {
             self.make_room();
         }
-        let start = self.runtime.input.checkpoint();
+        let start = self.runtime.input().checkpoint();
         let ending = self.run(Machine::new(program, self.settings.engine))?;
         self.held.push(Entry {
             source,
-            mentions: self.checker.take_mentions(),
+            references: self.checker.references().to_vec(),
             shown: result.and(block.statements.last()).map(|last| last.span),
-            input: self.runtime.input.text_since(&start).to_owned(),
+            input: self.runtime.input().text_since(&start).to_owned(),
             input_run: self.feed.run,
             only_looks,
             has_exited: matches!(ending, Ending::Exited(_)),
         });
         match (ending, origin) {
-            (Ending::Exited(_), Origin::Typed) => {
-                // Nothing will be released, since the run did not unwind.
-                self.storage.globals.clear();
-                return Err(Halt::Quit);
-            }
+            (Ending::Exited(_), Origin::Typed) => return Err(Halt::Quit),
             (Ending::Exited(at), Origin::Loaded) => {
                 for id in self.checker.forget_from(at) {
                     self.storage.globals.remove(&id);
                 }
             }
             (Ending::Reached(value), _) => {
-                if let Some(layout) = result {
-                    self.present(None, checked.main.ty, layout, &value)?;
-                    self.runtime.heap.release_values(layout, &value);
+                if let Some(value) = value {
+                    self.present(None, checked.main.ty, value)?;
                 }
                 if let Some(id) =
                     changed_by_last_verb(&checked.main).filter(|_| origin == Origin::Typed)
                 {
                     let variable = self.checker.program.variables[id].clone();
-                    let (layout, value) = self.value_of(id);
-                    self.present(Some(&variable.name), variable.ty, layout, &value)?;
+                    self.present(Some(&variable.name), variable.ty, self.storage.globals[&id])?;
                 }
             }
         }
@@ -96,10 +90,11 @@ impl Session {
     }
 
     fn run(&mut self, mut machine: Machine) -> Result<Ending, Halt> {
-        let (runtime, mut outcome) = (&mut self.runtime, Ok(Ending::Reached(Vec::new())));
-        self.host.timed(&mut || outcome = machine.run_in(runtime));
-        let flushed = runtime.output.flush();
-        self.host.report(&runtime.input.take_warnings(), &self.sources);
+        let runtime = &mut self.runtime;
+        let mut outcome = Ok(Ending::Reached(None));
+        self.host.timed(&mut || outcome = runtime.run(&mut machine));
+        let flushed = runtime.output().flush();
+        self.host.report(&runtime.input().take_warnings(), &self.sources);
         let flushed =
             flushed.map_err(|fault| Box::new(Failure::of(fault, self.settings.memory_mib)));
         let ending = outcome.and_then(|ending| flushed.map(|()| ending));
@@ -109,32 +104,16 @@ impl Session {
         Ok(ending)
     }
 
-    /// The layout and the slots of a visible variable, borrowed.
-    pub(super) fn value_of(&self, id: VariableId) -> (LayoutId, Vec<Slot>) {
-        let (at, layout) = self.storage.globals[&id];
-        (layout, self.runtime.globals[at..at + self.storage.layouts[layout].slots].to_vec())
-    }
-
-    pub(super) fn sort_for_drawing(
-        &mut self,
-        layout: LayoutId,
-        value: &[Slot],
-    ) -> Result<(), Halt> {
-        let (heap, mut sorted) = (&mut self.runtime.heap, Ok(()));
-        self.host.timed(&mut || sorted = heap.sort_tables_in(layout, value));
+    pub(super) fn sort_for_drawing(&mut self, global: Global) -> Result<(), Halt> {
+        let mut sorted = Ok(());
+        self.host.timed(&mut || sorted = self.runtime.sort(global));
         sorted.map_err(|fault| self.fault(fault))
     }
 
     /// Draws a value with its type, which is written as a comment.
-    fn present(
-        &mut self,
-        name: Option<&str>,
-        ty: Type,
-        layout: LayoutId,
-        value: &[Slot],
-    ) -> Result<(), Halt> {
-        self.sort_for_drawing(layout, value)?;
-        let value = View::new(&self.runtime.heap, layout, value);
+    fn present(&mut self, name: Option<&str>, ty: Type, global: Global) -> Result<(), Halt> {
+        self.sort_for_drawing(global)?;
+        let value = self.runtime.view(global);
         let screen = self.host.screen();
         let screen =
             draw::Options { height: screen.height.saturating_sub(LINES_AROUND_A_VALUE), ..screen };

@@ -9,28 +9,29 @@ use sim_vm::input::Input;
 
 use super::Host;
 
-/// What the session knows of the runtime's input. By default that is a file.
+/// The state of the session's input. The default stands for a file.
 #[derive(Default)]
 pub(super) struct Feed {
-    /// Grows whenever what is read next may not directly follow what was read last.
+    /// Numbers the unbroken stretches of input. It goes up when text is dropped or the file changes.
     pub run: usize,
-    typed: Option<Rc<RefCell<Typed>>>,
+    typed: Option<Rc<RefCell<TypedInput>>>,
 }
 
 #[derive(Default)]
-struct Typed {
+struct TypedInput {
     /// The part of a long paste that the input has not yet taken.
     unread: VecDeque<u8>,
-    /// Both since the last entry.
+    /// Whether the current entry has asked the host for input.
     was_asked: bool,
+    /// Whether the host has reported the end of the input, as on Ctrl-D.
     has_ended: bool,
 }
 
 impl Feed {
     pub fn typed(host: &Rc<dyn Host>) -> (Input<'static>, Self) {
         let typed = Rc::new(RefCell::default());
-        let typist = Typist { host: host.clone(), typed: typed.clone() };
-        let input = Input::from_reader("input".to_owned(), Box::new(typist), host.is_attended());
+        let reader = HostReader { host: host.clone(), typed: typed.clone() };
+        let input = Input::from_reader("input".to_owned(), Box::new(reader), host.is_attended());
         let host = host.clone();
         (
             input.with_prompt(move |question| host.tell(question)),
@@ -38,22 +39,22 @@ impl Feed {
         )
     }
 
-    /// After an entry that held. What is left of a pasted input waits for the next `read`, but an
-    /// end of the input ends it for one entry only.
+    /// Called after an entry succeeds. The rest of a pasted input waits for the next `read`, and
+    /// Ctrl-D ends the input for one entry only.
     pub fn go_on(&mut self, input: &mut Input) {
-        self.start_afresh_if(input, |typed| typed.has_ended);
+        self.reset_if(input, |typed| typed.has_ended);
     }
 
-    /// After the input was rewound. Typed text that an entry took, or that it failed on, is
-    /// forgotten, or the next `read` would meet it again without asking.
+    /// Called after the input is rewound. Typed text that an entry read or failed on is dropped,
+    /// or the next `read` would get it again without asking.
     pub fn go_back(&mut self, input: &mut Input, was_touched: bool) {
-        self.start_afresh_if(input, |typed| typed.was_asked || was_touched);
+        self.reset_if(input, |typed| typed.was_asked || was_touched);
     }
 
-    fn start_afresh_if(&mut self, input: &mut Input, test: impl Fn(&Typed) -> bool) {
+    fn reset_if(&mut self, input: &mut Input, test: impl Fn(&TypedInput) -> bool) {
         let Some(mut typed) = self.typed.as_ref().map(|typed| typed.borrow_mut()) else { return };
         if test(&typed) {
-            *typed = Typed::default();
+            *typed = TypedInput::default();
             input.discard_unread();
             self.run += 1;
         }
@@ -61,13 +62,13 @@ impl Feed {
     }
 }
 
-/// Hands over what the host has, and asks for no more than `read` needs.
-struct Typist {
+/// Reads typed input, and asks the host for more only when `read` needs it.
+struct HostReader {
     host: Rc<dyn Host>,
-    typed: Rc<RefCell<Typed>>,
+    typed: Rc<RefCell<TypedInput>>,
 }
 
-impl Read for Typist {
+impl Read for HostReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut typed = self.typed.borrow_mut();
         if typed.unread.is_empty() {

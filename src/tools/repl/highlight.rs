@@ -1,18 +1,19 @@
 //! Colours an entry by its tokens, as it is typed.
 
+use anstyle::{AnsiColor, Style};
 use sim_compiler::library;
 use sim_ir::layout::DIR_NAMES;
 use sim_syntax::{TokenKind, tokens};
 
 use super::entries::is_command;
 
-const KEYWORD: &str = "35";
-const CONSTANT: &str = "33";
-const TEXT: &str = "32";
-const BUILT_IN: &str = "36";
-const COMMENT: &str = "2";
-const STRAY: &str = "31";
-const COMMAND: &str = "1";
+const KEYWORD: Style = AnsiColor::Magenta.on_default();
+const CONSTANT: Style = AnsiColor::Yellow.on_default();
+const TEXT: Style = AnsiColor::Green.on_default();
+const BUILT_IN: Style = AnsiColor::Cyan.on_default();
+const COMMENT: Style = Style::new().dimmed();
+const STRAY: Style = AnsiColor::Red.on_default();
+const COMMAND: Style = Style::new().bold();
 
 /// The same characters, with escape codes between them.
 pub fn highlight(text: &str) -> String {
@@ -24,11 +25,12 @@ pub fn highlight(text: &str) -> String {
             + &if is_code { highlight(argument) } else { argument.into() };
     }
     let paint_token = |token: sim_syntax::Token| {
-        let (before, after) = (&text[..token.bytes.start], &text[token.bytes.end..]);
+        let before = &text[..token.bytes.start];
+        let after = &text[token.bytes.end..];
         let spelling = &text[token.bytes];
         let is_called =
             after.starts_with('(') || (before.ends_with('.') && !before.ends_with(".."));
-        let color = match token.kind {
+        let style = match token.kind {
             TokenKind::Int => CONSTANT,
             TokenKind::Keyword if matches!(spelling, "true" | "false") => CONSTANT,
             TokenKind::Keyword => KEYWORD,
@@ -42,18 +44,18 @@ pub fn highlight(text: &str) -> String {
             TokenKind::Name if !is_called && DIR_NAMES.contains(&spelling) => CONSTANT,
             _ => return spelling.to_owned(),
         };
-        paint(spelling, color)
+        paint(spelling, style)
     };
     tokens(text).into_iter().map(paint_token).collect()
 }
 
-/// Text that is about a value, or about the session, rather than a part of it.
+/// Dims a remark, such as a value's type.
 pub(super) fn faint(text: &str, color: bool) -> String {
     if color { paint(text, COMMENT) } else { text.to_owned() }
 }
 
-fn paint(text: &str, color: &str) -> String {
-    format!("\x1b[{color}m{text}\x1b[0m")
+fn paint(text: &str, style: Style) -> String {
+    format!("{style}{text}{style:#}")
 }
 
 #[cfg(test)]

@@ -26,10 +26,10 @@ use sim_vm::input::Input;
 use sim_vm::interrupt::Interrupt;
 use sim_vm::output::Output;
 use sim_vm::view::View;
-use sim_vm::{Fault, Runtime, Setup};
+use sim_vm::{Fault, Setup};
 
 pub use self::complete::{Completion, complete};
-pub use self::entries::Gatherer;
+pub use self::entries::EntryBuffer;
 use self::feed::Feed;
 pub use self::highlight::highlight;
 use self::save::Fingerprint;
@@ -93,7 +93,7 @@ pub struct Session {
     sources: Sources,
     /// How many entries there have been, which names them in diagnostics.
     entry_count: usize,
-    runtime: Runtime<'static>,
+    runtime: sim_vm::Session<'static>,
     checker: Checker,
     storage: Storage,
     feed: Feed,
@@ -110,7 +110,7 @@ impl Session {
         let output = Output::new(printed.tap(host.results()));
         let (choices, interrupt) = (Choices::seeded(settings.seed), settings.interrupt.clone());
         let shower = host.clone();
-        let runtime = Runtime::new(Setup {
+        let runtime = sim_vm::Session::new(Setup {
             choices,
             interrupt,
             memory_mib: settings.memory_mib,
@@ -137,7 +137,7 @@ impl Session {
         &self.checker
     }
 
-    /// Carries out a whole entry or command, as a [`Gatherer`] gives them.
+    /// Carries out a whole entry or command, as an [`EntryBuffer`] gives them.
     pub fn enter(&mut self, text: &str) -> Result<(), Halt> {
         self.settings.interrupt.clear();
         if entries::is_command(text) {

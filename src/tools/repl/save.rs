@@ -6,7 +6,7 @@ use std::io::{self, Cursor, Write};
 use std::path::Path;
 use std::rc::Rc;
 
-use sim_compiler::{Analysis, analyse, lower};
+use sim_compiler::{ValidProgram, lower, validate};
 use sim_source::diagnostic::Diagnostic;
 use sim_vm::Setup;
 use sim_vm::choices::Choices;
@@ -21,12 +21,15 @@ use crate::shell::shell_word;
 #[derive(Clone, Default)]
 pub(super) struct Fingerprint(Rc<RefCell<DefaultHasher>>);
 
-struct Tap(Fingerprint, Box<dyn Write>);
+struct HashingWriter {
+    fingerprint: Fingerprint,
+    inner: Box<dyn Write>,
+}
 
 impl Fingerprint {
     /// A writer that adds to the fingerprint what it passes on.
     pub fn tap(&self, writer: Box<dyn Write>) -> Box<dyn Write> {
-        Box::new(Tap(self.clone(), writer))
+        Box::new(HashingWriter { fingerprint: self.clone(), inner: writer })
     }
 
     pub fn get(&self) -> DefaultHasher {
@@ -38,15 +41,15 @@ impl Fingerprint {
     }
 }
 
-impl Write for Tap {
+impl Write for HashingWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let count = self.1.write(bytes)?;
-        self.0.0.borrow_mut().write(&bytes[..count]);
+        let count = self.inner.write(bytes)?;
+        self.fingerprint.0.borrow_mut().write(&bytes[..count]);
         Ok(count)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.1.flush()
+        self.inner.flush()
     }
 }
 
@@ -59,7 +62,7 @@ impl Session {
         }
         let program = script::program(&self.held, &self.checker.program, &self.sources);
         let source = self.sources.add(path, program.as_str());
-        let analysis = analyse(&self.sources, source).map_err(|mut errors| {
+        let analysis = validate(&self.sources, source).map_err(|mut errors| {
             errors.push(Diagnostic::error(
                 "repl::save",
                 "the entries do not make a program, so nothing was saved",
@@ -75,9 +78,10 @@ impl Session {
         let mut is_faithful = true;
         if !input.is_empty() || asks_for_end || self.held.iter().any(|entry| entry.has_exited) {
             is_faithful = self.replays(&analysis, &input)?;
-            let parted = script::input(&self.held, "\n");
-            if !is_faithful && parted != input && self.replays(&analysis, &parted)? {
-                (input, is_faithful) = (parted, true);
+            let separated = script::input(&self.held, "\n");
+            if !is_faithful && separated != input && self.replays(&analysis, &separated)? {
+                input = separated;
+                is_faithful = true;
             }
         }
 
@@ -110,8 +114,9 @@ impl Session {
     }
 
     /// Whether the program runs to its end on this input, and prints what the entries printed.
-    fn replays(&self, analysis: &Analysis, input: &str) -> Result<bool, Halt> {
-        let (settings, printed) = (&self.settings, Fingerprint::default());
+    fn replays(&self, analysis: &ValidProgram, input: &str) -> Result<bool, Halt> {
+        let settings = &self.settings;
+        let printed = Fingerprint::default();
         let input = Input::from_reader(String::new(), Box::new(Cursor::new(input)), false);
         let setup = Setup {
             choices: Choices::seeded(settings.seed),

@@ -1,4 +1,4 @@
-//! Writes the entries that held as one program that means the same.
+//! Writes the entries that succeeded as one program that means the same.
 //!
 //! A program differs from a session in two ways. A lone expression is an error in it, so that
 //! becomes a `show`. And a name cannot always be defined again, so later definitions are numbered.
@@ -7,15 +7,15 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 use sim_compiler::check::tree::Program;
-use sim_compiler::check::{Checker, Referent};
+use sim_compiler::check::{Checker, Reference, Referent};
 use sim_compiler::library;
 use sim_source::{SourceId, Sources, Span};
 use sim_syntax::{TokenKind, tokens};
 
-/// An entry that held.
+/// An entry that succeeded.
 pub(super) struct Entry {
     pub source: SourceId,
-    pub mentions: Vec<(Span, Referent)>,
+    pub references: Vec<Reference>,
     /// The last expression, if its value was shown.
     pub shown: Option<Span>,
     /// The text that it read, and the number of the unbroken run of input that this is part of.
@@ -41,7 +41,7 @@ pub(super) fn program(entries: &[Entry], program: &Program, sources: &Sources) -
     let mut script = String::new();
     for entry in entries {
         let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-        for &(span, referent) in &entry.mentions {
+        for &Reference { span, referent, .. } in &entry.references {
             edits.extend(names.of(referent, sources.text(span)).map(|name| (span.bytes(), name)));
         }
         if let Some(Range { start, end }) = entry.shown.map(Span::bytes) {
@@ -49,7 +49,8 @@ pub(super) fn program(entries: &[Entry], program: &Program, sources: &Sources) -
         }
         edits.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
         edits.dedup();
-        let (text, mut copied) = (text_of(entry), 0);
+        let text = text_of(entry);
+        let mut copied = 0;
         for (bytes, replacement) in edits {
             script.extend([&text[copied..bytes.start], &replacement]);
             copied = bytes.end;
@@ -98,7 +99,7 @@ impl<'a> Names<'a> {
             return Some(name.clone());
         }
         let name = match referent {
-            Referent::Member(_) => return None,
+            Referent::Field(..) | Referent::Builtin { .. } => return None,
             Referent::Variable(id) => {
                 self.program.variables[id].global?;
                 match self.variables.insert(written, id) {

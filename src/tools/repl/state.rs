@@ -1,17 +1,15 @@
 //! Going back: after an entry that failed, and for `:undo`.
 //!
-//! A snapshot holds a count on every collection in the globals, so an entry that changes one
-//! changes a copy.
+//! The runtime saves the values, one state for each snapshot here.
 
 use std::hash::DefaultHasher;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use sim_compiler::check::Checker;
 use sim_compiler::lower::Storage;
-use sim_ir::layout::{LayoutId, Layouts, Slot};
-use sim_vm::choices::Choices;
+
 use sim_vm::engine::Cause;
-use sim_vm::heap::{Heap, MAX_HEAP_BYTES, OutOfMemory};
+
 use sim_vm::input::{Checkpoint, Input};
 
 use super::feed::Feed;
@@ -25,22 +23,12 @@ pub(super) struct Snapshot {
     pub step: String,
     checker: Checker,
     storage: Storage,
-    globals: Vec<Slot>,
-    choices: Choices,
+
     checkpoint: Checkpoint,
     /// The input that the step set aside.
     replaced_input: Option<(Input<'static>, Feed)>,
     held: usize,
     printed: DefaultHasher,
-}
-
-/// The layout and the slots of each variable.
-fn variables(storage: &Storage) -> impl Iterator<Item = (LayoutId, std::ops::Range<usize>)> {
-    storage.globals.values().map(|&(at, layout)| (layout, at..at + storage.layouts[layout].slots))
-}
-
-fn release(heap: &mut Heap, storage: &Storage, globals: &[Slot]) {
-    variables(storage).for_each(|(layout, slots)| heap.release_values(layout, &globals[slots]));
 }
 
 impl Session {
@@ -54,17 +42,15 @@ impl Session {
         let outcome = work(self);
         match outcome {
             Ok(()) => {
-                self.feed.go_on(&mut self.runtime.input);
+                self.feed.go_on(self.runtime.input());
                 self.release_unreachable();
                 match self.held.last().is_some_and(|entry| entry.only_looks) {
-                    true => release(&mut self.runtime.heap, &snapshot.storage, &snapshot.globals),
+                    true => self.runtime.forget_newest(),
                     false => self.remember(snapshot),
                 }
             }
             Err(Halt::Refused | Halt::Quit) => self.restore(snapshot, false),
             Err(Halt::Failed(cause)) => {
-                // The counts of the stopped run cannot be trusted, so they are not given back.
-                self.storage = Storage::default();
                 self.restore(snapshot, cause == Cause::Input);
                 self.move_to_fresh_heap();
             }
@@ -87,7 +73,7 @@ impl Session {
     ) -> (Input<'static>, Feed) {
         let run = self.feed.run + 1;
         let old = (
-            std::mem::replace(&mut self.runtime.input, input),
+            std::mem::replace(self.runtime.input(), input),
             std::mem::replace(&mut self.feed, feed),
         );
         self.feed.run = run;
@@ -99,23 +85,18 @@ impl Session {
         let mut snapshot = self.past.pop_back()?;
         let step = std::mem::take(&mut snapshot.step);
         let has_read = snapshot.replaced_input.is_none()
-            && !self.runtime.input.text_since(&snapshot.checkpoint).is_empty();
+            && !self.runtime.input().text_since(&snapshot.checkpoint).is_empty();
         self.restore(snapshot, has_read);
         Some(step)
     }
 
     fn snapshot(&mut self, step: &str) -> Snapshot {
-        let runtime = &mut self.runtime;
-        for (layout, slots) in variables(&self.storage) {
-            runtime.heap.retain_values(layout, &runtime.globals[slots]);
-        }
+        self.runtime.save();
         Snapshot {
             step: step.to_owned(),
             checker: self.checker.clone(),
             storage: self.storage.clone(),
-            globals: runtime.globals.clone(),
-            choices: runtime.choices.clone(),
-            checkpoint: runtime.input.checkpoint(),
+            checkpoint: self.runtime.input().checkpoint(),
             replaced_input: None,
             held: self.held.len(),
             printed: self.printed.get(),
@@ -123,14 +104,14 @@ impl Session {
     }
 
     fn restore(&mut self, snapshot: Snapshot, input_was_touched: bool) {
-        release(&mut self.runtime.heap, &self.storage, &self.runtime.globals);
-        (self.checker, self.storage) = (snapshot.checker, snapshot.storage);
-        (self.runtime.globals, self.runtime.choices) = (snapshot.globals, snapshot.choices);
+        self.runtime.restore();
+        self.checker = snapshot.checker;
+        self.storage = snapshot.storage;
         if let Some((input, feed)) = snapshot.replaced_input {
             self.replace_input(input, feed);
         }
-        self.runtime.input.rewind(&snapshot.checkpoint);
-        self.feed.go_back(&mut self.runtime.input, input_was_touched);
+        self.runtime.input().rewind(&snapshot.checkpoint);
+        self.feed.go_back(self.runtime.input(), input_was_touched);
         self.held.truncate(snapshot.held);
         self.printed.set(snapshot.printed);
     }
@@ -142,56 +123,29 @@ impl Session {
 
     /// Old values count against the memory limit, so they give way once a quarter of it is in use.
     pub(super) fn make_room(&mut self) {
-        let roomy = self.memory_limit() / 4 * 3;
-        self.forget_oldest_while(|session| (session.runtime.heap.bytes_left() as u64) < roomy);
+        self.forget_oldest_while(|session| session.runtime.is_crowded());
     }
 
-    fn forget_oldest_while(&mut self, test: impl Fn(&Self) -> bool) {
-        while test(self)
-            && let Some(oldest) = self.past.pop_front()
-        {
-            release(&mut self.runtime.heap, &oldest.storage, &oldest.globals);
+    fn forget_oldest_while(&mut self, test: impl Fn(&mut Self) -> bool) {
+        while !self.past.is_empty() && test(self) {
+            self.past.pop_front();
+            self.runtime.forget_oldest();
         }
-    }
-
-    fn memory_limit(&self) -> u64 {
-        self.settings.memory_mib.saturating_mul(1 << 20).min(MAX_HEAP_BYTES)
     }
 
     /// Frees the variables whose names mean something else now, unless a function uses them.
     fn release_unreachable(&mut self) {
         let visible: HashSet<usize> = self.checker.visible_variables().into_iter().collect();
-        let (runtime, variables) = (&mut self.runtime, &self.checker.program.variables);
-        self.storage.globals.retain(|id, &mut (at, layout)| {
-            let is_reachable = visible.contains(id) || variables[*id].captured_at.is_some();
-            if !is_reachable {
-                let slots = at..at + runtime.heap.layouts[layout].slots;
-                runtime.heap.release_values(layout, &runtime.globals[slots]);
-            }
-            is_reachable
-        });
+        let variables = &self.checker.program.variables;
+        self.storage
+            .globals
+            .retain(|id, _| visible.contains(id) || variables[*id].captured_at.is_some());
+        self.runtime.keep_only(&self.storage.sorted_globals());
     }
 
-    /// Leaves behind whatever a run that stopped early was still holding. If there is no memory
-    /// for the move, the old heap stays: counts that are too high only waste room.
+    /// After a run that stopped early.
     pub(super) fn move_to_fresh_heap(&mut self) {
         self.settings.interrupt.clear();
-        let old = &self.runtime.heap;
-        let layouts: Layouts = old.layouts.clone();
-        let mut fresh = Heap::new(layouts, self.memory_limit(), old.interrupt.clone());
-        let mut moved = HashMap::new();
-        let mut adopt = |(storage, globals): (&Storage, &Vec<Slot>)| {
-            let mut globals = globals.clone();
-            for (layout, slots) in variables(storage) {
-                fresh.adopt(old, layout, &mut globals[slots], &mut moved)?;
-            }
-            Ok(globals)
-        };
-        let past = self.past.iter().map(|snapshot| (&snapshot.storage, &snapshot.globals));
-        let all = past.chain([(&self.storage, &self.runtime.globals)]);
-        let Ok::<Vec<_>, OutOfMemory>(adopted) = all.map(&mut adopt).collect() else { return };
-        let past = self.past.iter_mut().map(|snapshot| &mut snapshot.globals);
-        past.chain([&mut self.runtime.globals]).zip(adopted).for_each(|(old, new)| *old = new);
-        self.runtime.heap = fresh;
+        self.runtime.move_to_fresh_heap();
     }
 }

@@ -3,7 +3,7 @@
 use sim_ir::layout::LayoutId;
 use sim_ir::trace::{Hook, Plan, Site, SiteKind};
 use sim_source::Span;
-use sim_vm::format::describe_view;
+use sim_vm::format::describe;
 use sim_vm::output::Output;
 use sim_vm::view::{Values, View};
 use sim_vm::{Fault, Tracer};
@@ -127,12 +127,12 @@ impl Recorder {
         let (value, depth) = (values[0], self.owning_depth(variable));
         let indexes = if self.is_current(variable) { &values[1..] } else { &[] };
         let tracked = &mut self.variables[variable];
-        (tracked.layout, tracked.depth) = (Some(value.layout), Some(depth));
+        (tracked.layout, tracked.depth) = (Some(value.layout()), Some(depth));
         if tracked.was_too_large
             || self.editor.assign(variable, &mut tracked.shadow, value, indexes).is_err()
         {
             tracked.was_too_large = true;
-            self.editor.describe(variable, &describe_view(value));
+            self.editor.describe(variable, &describe(value));
         }
     }
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use sim_ir::layout::{Form, Slot};
-use sim_vm::heap::Handle;
+
 use sim_vm::view::{Kind, View};
 
 /// How much the edits of one step may take.
@@ -41,11 +41,11 @@ struct Row<'a> {
 
 impl<'a> Row<'a> {
     fn of(view: View<'a>) -> Self {
-        let layouts = &view.heap.layouts;
-        let item = layouts.item(view.layout);
+        let layouts = view.layouts();
+        let item = layouts.item(view.layout());
         Self {
             view,
-            is_collection: item != view.layout,
+            is_collection: item != view.layout(),
             is_plain: layouts[item].handles.is_empty(),
         }
     }
@@ -54,8 +54,7 @@ impl<'a> Row<'a> {
     fn heading(self) -> ([usize; 2], usize) {
         match self.view.kind() {
             Kind::Grid { height, width } => ([height, width], 2),
-            Kind::Ring if self.view.len() == 0 => ([0, 0], 1),
-            Kind::Ring => ([Handle::from_slot(self.view.slots[0]).ring_place(0), 0], 1),
+            Kind::Ring => ([self.view.turn(), 0], 1),
             _ => ([0, 0], 0),
         }
     }
@@ -65,27 +64,25 @@ impl<'a> Row<'a> {
     }
 
     fn slots(self) -> &'a [Slot] {
-        if self.is_collection { self.view.stored_items() } else { self.view.slots }
+        if self.is_collection { self.view.stored_items() } else { self.view.slots() }
     }
 
     /// The slots that an item of a collection takes.
     fn stride(self) -> usize {
-        let layouts = &self.view.heap.layouts;
-        layouts[layouts.item(self.view.layout)].slots
+        let layouts = self.view.layouts();
+        layouts[layouts.item(self.view.layout())].slots
     }
 
-    fn items(self, places: Range<usize>) -> impl Iterator<Item = View<'a>> {
-        let View { heap, layout, .. } = self.view;
-        let (item, stride, stored) = (heap.layouts.item(layout), self.stride(), self.slots());
-        let parts = self.view.parts().take(places.end).skip(places.start);
-        let places = if self.is_collection { places } else { 0..0 };
-        parts.chain(places.map(move |place| View::new(heap, item, &stored[place * stride..])))
+    fn items(self, positions: Range<usize>) -> impl Iterator<Item = View<'a>> {
+        let parts = self.view.parts().take(positions.end).skip(positions.start);
+        let positions = if self.is_collection { positions } else { 0..0 };
+        parts.chain(positions.map(move |position| self.view.stored_item(position)))
     }
 
     /// Where the item that a program's index names is stored.
-    fn place_of(self, index: View) -> Option<usize> {
+    fn position_of(self, index: View) -> Option<usize> {
         let len = self.len();
-        let place = match (self.view.kind(), index.kind()) {
+        let position = match (self.view.kind(), index.kind()) {
             (Kind::Grid { width, .. }, Kind::Pos(row, column)) => {
                 row.checked_mul(width as i64)?.checked_add(column)?
             }
@@ -96,7 +93,7 @@ impl<'a> Row<'a> {
             (Kind::List | Kind::Tuple | Kind::Struct { .. }, Kind::Int(index)) => index,
             _ => return None,
         };
-        usize::try_from(place).ok().filter(|&place| place < len)
+        usize::try_from(position).ok().filter(|&position| position < len)
     }
 }
 
@@ -116,10 +113,10 @@ impl Shadow {
             }
     }
 
-    fn has_item(&self, place: usize, item: View) -> bool {
-        match self.inner.get(place) {
+    fn has_item(&self, position: usize, item: View) -> bool {
+        match self.inner.get(position) {
             Some(inner) => inner.equals(item),
-            None => self.slots[place * item.slots.len()..].starts_with(item.slots),
+            None => self.slots[position * item.slots().len()..].starts_with(item.slots()),
         }
     }
 }
@@ -164,30 +161,30 @@ impl Editor {
         result
     }
 
-    /// Gives a variable a few words in place of its value.
+    /// Gives a variable a few words in position of its value.
     pub fn describe(&mut self, variable: usize, description: &str) {
         let edit = serde_json::json!([variable, 1, [{ "large": description }]]);
         self.edits.extend(format!(",{edit}").bytes());
     }
 
-    /// Updates the value at `place` of the array at `self.path`.
+    /// Updates the value at `position` of the array at `self.path`.
     fn update(
         &mut self,
         shadow: &mut Shadow,
-        place: usize,
+        position: usize,
         value: View,
         indexes: &[View],
     ) -> Result<(), TooLarge> {
         let row = Row::of(value);
         if row.is_plain && !row.is_collection {
-            if shadow.slots != value.slots {
-                shadow.slots.copy_from_slice(value.slots);
-                self.splice(place, 1, [value])?;
+            if shadow.slots != value.slots() {
+                shadow.slots.copy_from_slice(value.slots());
+                self.splice(position, 1, [value])?;
             }
             return Ok(());
         }
         let outside = self.path.len();
-        self.path.push(place);
+        self.path.push(position);
         let (heading, count) = row.heading();
         let is_reshaped = (heading, row.len()) != (shadow.heading, shadow.len);
         if heading != shadow.heading {
@@ -198,10 +195,12 @@ impl Editor {
         }
         self.path.extend((count > 0).then_some(count));
 
-        let written = indexes.first().filter(|_| !is_reshaped).and_then(|&it| row.place_of(it));
+        let written = indexes.first().filter(|_| !is_reshaped).and_then(|&it| row.position_of(it));
         match written {
             _ if row.len() != shadow.len => self.resize(shadow, row)?,
-            Some(place) => self.update_items(shadow, row, place..place + 1, &indexes[1..])?,
+            Some(position) => {
+                self.update_items(shadow, row, position..position + 1, &indexes[1..])?
+            }
             None => self.update_items(shadow, row, 0..row.len(), &[])?,
         }
         self.path.truncate(outside);
@@ -212,11 +211,11 @@ impl Editor {
         &mut self,
         shadow: &mut Shadow,
         row: Row,
-        places: Range<usize>,
+        positions: Range<usize>,
         indexes: &[View],
     ) -> Result<(), TooLarge> {
         if !row.is_plain {
-            return (places.clone().zip(row.items(places)))
+            return (positions.clone().zip(row.items(positions)))
                 .try_for_each(|(at, item)| self.update(&mut shadow.inner[at], at, item, indexes));
         }
         let (stride, new) = (row.stride(), row.slots());
@@ -224,9 +223,9 @@ impl Editor {
         let differs = |shadow: &Shadow, items: Range<usize>| {
             shadow.slots[slots_of(&items)] != new[slots_of(&items)]
         };
-        let mut at = places.start;
-        while at < places.end {
-            let stretch = at..places.end.min(at + STRETCH);
+        let mut at = positions.start;
+        while at < positions.end {
+            let stretch = at..positions.end.min(at + STRETCH);
             let first_change = differs(shadow, stretch.clone())
                 .then(|| stretch.clone().find(|&it| differs(shadow, it..it + 1)));
             let Some(start) = first_change.flatten() else {
@@ -236,7 +235,7 @@ impl Editor {
             // A few equal items cost less than the start of another edit.
             at = start + 1;
             while let Some(next) =
-                (at..places.end.min(at + 4)).find(|&it| differs(shadow, it..it + 1))
+                (at..positions.end.min(at + 4)).find(|&it| differs(shadow, it..it + 1))
             {
                 at = next + 1;
             }
@@ -326,7 +325,7 @@ impl Editor {
             return Err(TooLarge);
         }
         if matches!(value.form(), Form::Int | Form::Bool | Form::Char | Form::Dir) {
-            match value.slots[0] {
+            match value.slots()[0] {
                 large if large.unsigned_abs() > MAX_EXACT => {
                     self.edits.extend(format!("\"{large}\",").bytes())
                 }

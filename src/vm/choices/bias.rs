@@ -1,6 +1,6 @@
 //! Makes random inputs small at first, and rich in the extremes and repeats that expose mistakes.
 //!
-//! A pick does not say whether it is a size or a cell. Picks from one range share a habit for
+//! A pick does not say whether it is a size or a cell. Picks from one range share a distribution for
 //! the whole input, so that a board is all alike, all low or all over the range. The first few
 //! picks from a wide range are treated as sizes instead.
 
@@ -11,8 +11,8 @@ use hashbrown::HashMap;
 const NARROW: u64 = 9;
 /// A height and a width often have the same range.
 const PICKS_AS_SIZES: u64 = 2;
-/// A habit lasts this many picks, so that no value stays rare for ever.
-const PICKS_PER_HABIT: u64 = 4096;
+/// A distribution lasts this many picks, so that no value stays rare for ever.
+const PICKS_PER_DISTRIBUTION: u64 = 4096;
 const MAX_RANGES: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,11 +33,11 @@ pub(super) struct Bias {
     /// Some inputs are left entirely to chance.
     is_uniform: bool,
     /// By the last value of a range: how often it was picked from, and how.
-    ranges: HashMap<u64, (u64, Habit)>,
+    ranges: HashMap<u64, (u64, Distribution)>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Habit {
+enum Distribution {
     Uniform,
     Low,
     Few([u64; 3]),
@@ -54,26 +54,26 @@ impl Bias {
             return random.u64(0..=last);
         }
         let low = last.min(self.scale.reach.max(1));
-        let (picks, habit) = self.ranges.entry(last).or_insert((0, Habit::Uniform));
+        let (picks, distribution) = self.ranges.entry(last).or_insert((0, Distribution::Uniform));
         if self.is_uniform {
             *picks += 1;
             return random.u64(0..=last);
         }
-        if *picks % PICKS_PER_HABIT == 0 {
-            *habit = match random.u8(0..10) {
-                0..5 => Habit::Uniform,
-                5..7 => Habit::Low,
-                _ => Habit::Few(few_values(last, random)),
+        if *picks % PICKS_PER_DISTRIBUTION == 0 {
+            *distribution = match random.u8(0..10) {
+                0..5 => Distribution::Uniform,
+                5..7 => Distribution::Low,
+                _ => Distribution::Few(few_values(last, random)),
             };
         }
         *picks += 1;
-        match *habit {
+        match *distribution {
             _ if last > NARROW && *picks <= PICKS_AS_SIZES => {
                 let top = if is_bold(self.scale, 5, random) { last } else { low };
                 favouring_ends(top, random)
             }
-            Habit::Low if random.u8(0..32) > 0 => random.u64(0..=low),
-            Habit::Few(values) if random.u8(0..32) > 0 => values[random.usize(0..values.len())],
+            Distribution::Low if random.u8(0..32) > 0 => random.u64(0..=low),
+            Distribution::Few(values) if random.u8(0..32) > 0 => values[random.u64(0..3) as usize],
             _ => random.u64(0..=last),
         }
     }

@@ -18,12 +18,12 @@ impl Allocation {
     /// Positions count from 1; the parameters arrive at 0, in the first slots.
     pub fn new(function: &Function) -> Self {
         let mut lives = vec![(UNUSED, 0); function.registers as usize];
-        lives[..function.parameters].fill((0, 1));
-        let mut order: Vec<Reg> = (0..function.parameters as Reg).collect();
+        lives[..function.parameters.len()].fill((0, 1));
+        let mut order: Vec<Reg> = (0..function.parameters.len() as Reg).collect();
         let (partners, mut loops) = (function.loop_partners(), Vec::new());
         for (at, inst) in (1..).zip(&function.code) {
             match inst.op {
-                Op::LoopStart => loops.push((at, partners[at as usize - 1] as u32 + 1)),
+                Op::LoopStart { .. } => loops.push((at, partners[at as usize - 1] as u32 + 1)),
                 Op::LoopEnd(_) => _ = loops.pop(),
                 _ => {}
             }

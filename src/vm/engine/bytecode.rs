@@ -6,7 +6,7 @@ use sim_ir::{self as ir, Binary, Inst, Op, Operand, Operator, SiteId, Size, Test
 
 use super::allocation::Allocation;
 
-/// A place in the frame. Constants have places too, after the registers.
+/// A slot of the frame. Constants have slots too, after the registers.
 pub(super) type At = u32;
 
 /// A result comes first, and a jump's target last.
@@ -51,7 +51,7 @@ pub(super) enum Other {
     Height(At, At),
     Width(At, At),
     IsShared(At, At),
-    RingPlace(At, At, At),
+    RingIndex(At, At, At),
     StorePart(At, At, At, u16, u16),
     GetGlobal(At, u32),
     SetGlobal(u32, At),
@@ -175,13 +175,11 @@ impl Encoder {
             Op::Size(Size::Height) => Step::Other(Other::Height(to, a)),
             Op::Size(Size::Width) => Step::Other(Other::Width(to, a)),
             Op::IsShared => Step::Other(Other::IsShared(to, a)),
-            Op::RingPlace => Step::Other(Other::RingPlace(to, a, b)),
+            Op::RingIndex => Step::Other(Other::RingIndex(to, a, b)),
             Op::Load(field) if field.stride == 1 => Step::Load(to, a, b),
             Op::Store(field) if field.stride == 1 => Step::Store(a, b, c),
-            Op::Load(field) => Step::LoadPart(to, a, b, field.stride as u16, field.offset as u16),
-            Op::Store(field) => {
-                Step::Other(Other::StorePart(a, b, c, field.stride as u16, field.offset as u16))
-            }
+            Op::Load(field) => Step::LoadPart(to, a, b, field.stride, field.offset),
+            Op::Store(field) => Step::Other(Other::StorePart(a, b, c, field.stride, field.offset)),
             Op::GetGlobal(slot) => Step::Other(Other::GetGlobal(to, slot)),
             Op::SetGlobal(slot) => Step::Other(Other::SetGlobal(slot, a)),
             Op::GetConstant(number) => Step::Other(Other::GetConstant(to, number)),
@@ -213,12 +211,12 @@ impl Encoder {
                 let (number, start) = self.open_loops.pop().unwrap_or_default();
                 Step::Repeat(number, start)
             }
-            Op::LoopStart => {
+            Op::LoopStart { .. } => {
                 self.open_loops.push((self.code.loops.len() as u32, here));
                 return self.code.loops.push(position);
             }
             Op::Label(label) => return self.code.labels[label as usize] = here,
-            Op::Assume(_) | Op::Changed { .. } | Op::Bounded | Op::Seldom => return,
+            Op::Assume(_) | Op::Changed { .. } | Op::Cold => return,
         };
         self.code.steps.push(step);
         self.code.sites.push(inst.op.site().unwrap_or(0));

@@ -9,15 +9,15 @@ use sim_source::diagnostic::{Diagnostic, counted, shorten};
 use sim_source::{Sources, Span};
 
 use super::Stop;
-use crate::heap::{Handle, MAX_HEAP_BYTES};
+use crate::heap::MAX_HEAP_BYTES;
 use crate::interrupt::Reason;
-use crate::view::char_of;
-use crate::{Fault, Runtime, format};
+
+use crate::{Fault, Runtime};
 
 /// How many lines list the calls in progress, and how long a cycle of calls is still collapsed.
 const MAX_CALL_LINES: usize = 12;
 const MAX_CYCLE: usize = 4;
-const MAX_CLAIM_CHARS: usize = 200;
+pub(super) const MAX_CLAIM_CHARS: usize = 200;
 
 #[derive(Debug)]
 pub struct Failure {
@@ -28,11 +28,13 @@ pub struct Failure {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// Also a limit other than time, or a failed write.
+    /// Also too many calls, too much code, or a failed write.
     Program,
     Input,
     UnreadableInput,
     TimeLimit,
+    MemoryLimit,
+    OutputLimit,
     CtrlC,
     /// Whoever reads the output wants no more of it, which is no error.
     ClosedOutput,
@@ -42,7 +44,7 @@ impl Cause {
     pub fn exit_code(self) -> u8 {
         match self {
             Self::ClosedOutput => 0,
-            Self::Program | Self::TimeLimit => 1,
+            Self::Program | Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit => 1,
             Self::UnreadableInput => 2,
             Self::Input => 4,
             Self::CtrlC => 130,
@@ -77,7 +79,12 @@ impl Failure {
                     "limit::memory",
                     format!("this needs more memory than the limit of {limit} MiB"),
                 );
-                (Cause::Program, error.help("check the sizes; a `for` can walk a range or `permutations` without storing it, and `--max-memory` sets the limit"))
+                (Cause::MemoryLimit, error.help("check the sizes; a `for` can walk a range or `permutations` without storing it, and `--max-memory` sets the limit"))
+            }
+            Fault::OutputLimit(bytes) => {
+                let message =
+                    format!("cannot write the output: the output is longer than {bytes} bytes");
+                (Cause::OutputLimit, Diagnostic::error("io::write", message))
             }
             Fault::TooManyCalls => {
                 let error = Diagnostic::error(
@@ -108,9 +115,11 @@ impl Failure {
         Self { cause, diagnostic, calls: Vec::new() }
     }
 
-    pub(super) fn at(stop: Stop, program: &Program, runtime: &mut Runtime) -> Self {
+    /// `texts` are the values that the site's message shows.
+    pub(super) fn at(stop: Stop, texts: &[String], program: &Program, runtime: &Runtime) -> Self {
         let site = program.sites.get(stop.site as usize);
-        let fault = stop.fault.or_else(|| site.map(|site| explain(site, &stop.values, runtime)));
+        let fault =
+            stop.fault.or_else(|| site.map(|site| explain(site, &stop.values, texts, runtime)));
         let fault = match (fault, runtime.heap.interrupt.reason()) {
             // The interrupt has ended the write, or the reader of the pipe.
             (Some(Fault::WriteFailed(_)), Some(reason)) => Fault::Interrupted(reason),
@@ -124,43 +133,44 @@ impl Failure {
                 .diagnostic
                 .label(site.span, if is_interrupt { "this was running" } else { "here" });
         }
-        let mut calls: Vec<(&str, Span)> = Vec::new();
-        for (i, site) in [site]
-            .into_iter()
-            .chain(stop.calls.iter().map(|&id| &program.sites[id as usize]))
-            .enumerate()
-        {
-            if let (1.., Problem::Call(name)) = (i, &site.problem) {
-                calls.push((name, site.span));
-            }
-            let inlined =
-                std::iter::successors(site.inlined.as_deref(), |call| call.outer.as_deref());
-            calls.extend(inlined.map(|call| (call.name.as_str(), call.span)));
-        }
-        failure.calls = collapsed(&calls);
+        let callers = stop.calls.iter().map(|&id| &program.sites[id as usize]).flat_map(|site| {
+            let call = if let Problem::Call(name) = &site.problem {
+                Some((&name[..], site.span))
+            } else {
+                None
+            };
+            call.into_iter().chain(inlined_calls(site))
+        });
+        failure.calls = collapsed(inlined_calls(site).chain(callers));
         failure
     }
 }
 
-fn collapsed(mut calls: &[(&str, Span)]) -> Vec<CallLine> {
-    let line = |call: &(&str, Span)| CallLine::Call(call.0.to_owned(), call.1);
+fn inlined_calls(site: &Site) -> impl Iterator<Item = (&str, Span)> + Clone {
+    let calls = std::iter::successors(site.inlined.as_deref(), |call| call.outer.as_deref());
+    calls.map(|call| (call.name.as_str(), call.span))
+}
+
+/// Never collects the calls: there may be millions, and no memory left.
+fn collapsed<'a>(mut calls: impl Iterator<Item = (&'a str, Span)> + Clone) -> Vec<CallLine> {
+    let line = |call: (&str, Span)| CallLine::Call(call.0.to_owned(), call.1);
     let mut lines = Vec::new();
-    while let Some(outermost) = calls.last() {
-        if lines.len() >= MAX_CALL_LINES && calls.len() > 2 {
-            lines.extend([
-                CallLine::Note(format!("... {} more calls", calls.len() - 1)),
-                line(outermost),
-            ]);
+    let mut left = calls.clone().count();
+    while left > 0 {
+        if lines.len() >= MAX_CALL_LINES && left > 2 {
+            lines.push(CallLine::Note(format!("... {} more calls", left - 1)));
+            lines.extend(calls.last().map(line));
             break;
         }
         let rounds = |cycle: usize| {
-            calls.chunks_exact(cycle).take_while(|round| *round == &calls[..cycle]).count()
+            let repeated = calls.clone().zip(calls.clone().skip(cycle)).take_while(|(a, b)| a == b);
+            1 + repeated.count() / cycle
         };
         let (cycle, rounds) = (1..=MAX_CYCLE)
             .map(|cycle| (cycle, rounds(cycle)))
             .find(|found| found.1 > 2)
             .unwrap_or((1, 1));
-        lines.extend(calls[..cycle].iter().map(line));
+        lines.extend(calls.clone().take(cycle).map(line));
         if rounds > 1 {
             let what = if cycle == 1 {
                 "the same call".to_owned()
@@ -169,12 +179,13 @@ fn collapsed(mut calls: &[(&str, Span)]) -> Vec<CallLine> {
             };
             lines.push(CallLine::Note(format!("... {what} {} more times", rounds - 1)));
         }
-        calls = &calls[cycle * rounds..];
+        calls.nth(cycle * rounds - 1);
+        left -= cycle * rounds;
     }
     lines
 }
 
-fn explain(site: &Site, mut values: &[Slot], runtime: &mut Runtime) -> Fault {
+fn explain(site: &Site, values: &[Slot], texts: &[String], runtime: &Runtime) -> Fault {
     let diagnostic = match (&site.problem, values) {
         (Problem::Arithmetic(operator), &[a, b]) => arithmetic(*operator, a, b),
         (Problem::Index(kind), &[index, len]) => {
@@ -192,20 +203,14 @@ fn explain(site: &Site, mut values: &[Slot], runtime: &mut Runtime) -> Fault {
                 .help(format!("{axis}s count from 0; test `p in g` first, or give a value for the outside with `?? ...`"))
         }
         (Problem::Message { code, text, help }, _) => {
-            let mut message = String::new();
-            for fragment in text {
-                match fragment {
-                    Fragment::Text(words) => message += words,
-                    Fragment::Hole(layout) => {
-                        let value;
-                        (value, values) = values.split_at(runtime.heap.layouts[*layout].slots);
-                        message += &format::describe(&mut runtime.heap, *layout, value);
-                    }
-                }
-            }
-            Diagnostic::error(code, message).maybe_help(help.clone())
+            let mut texts = texts.iter();
+            let pieces = text.iter().filter_map(|fragment| match fragment {
+                Fragment::Text(words) => Some(words),
+                Fragment::Hole(_) => texts.next(),
+            });
+            Diagnostic::error(code, pieces.cloned().collect::<String>()).maybe_help(help.clone())
         }
-        (Problem::Claim { blames_input }, _) => return claim(*blames_input, values.first().copied(), site.span, runtime),
+        (Problem::Claim { blames_input }, _) => return claim(*blames_input, texts.first(), site.span, runtime),
         _ => Diagnostic::error("run::failed", "the program has stopped"),
     };
     Fault::Program(Box::new(diagnostic))
@@ -224,15 +229,7 @@ fn arithmetic(operator: Operator, a: Slot, b: Slot) -> Diagnostic {
     }
 }
 
-fn claim(blames_input: bool, message: Option<Slot>, span: Span, runtime: &Runtime) -> Fault {
-    let text = message.map(|text| {
-        Handle::from_slot(text)
-            .slots(1)
-            .iter()
-            .take(2 * MAX_CLAIM_CHARS)
-            .map(|&ch| char_of(ch))
-            .collect::<String>()
-    });
+fn claim(blames_input: bool, text: Option<&String>, span: Span, runtime: &Runtime) -> Fault {
     let (code, plain) = if blames_input {
         ("input::require", "the input does not meet a `require`")
     } else {
@@ -240,7 +237,7 @@ fn claim(blames_input: bool, message: Option<Slot>, span: Span, runtime: &Runtim
     };
     let message = text
         .filter(|text| !text.is_empty())
-        .map_or(plain.to_owned(), |text| shorten(&text, MAX_CLAIM_CHARS));
+        .map_or(plain.to_owned(), |text| shorten(text, MAX_CLAIM_CHARS));
     let mut diagnostic = Box::new(Diagnostic::error(code, message).label(span, "this is false"));
     if !blames_input {
         return Fault::Program(diagnostic);

@@ -1,5 +1,7 @@
 //! Runs bytecode. Frames lie on the heap, so the depth of calls does not depend on the stack.
-#![allow(unsafe_code)]
+//!
+//! Everything here is unsafe for one reason: it trusts the bytecode, and the values in its frames.
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
 use sim_ir::arithmetic::checked;
 use sim_ir::layout::Slot;
@@ -8,7 +10,7 @@ use super::bytecode::{At, Bytecode, Other, Step};
 use super::jit::Tiers;
 use super::{Run, Stopped};
 use crate::Fault;
-use crate::heap::Handle;
+use crate::heap::{Handle, size};
 
 /// The slots of the function that is running.
 #[derive(Clone, Copy)]
@@ -16,31 +18,29 @@ struct Frame(*mut Slot);
 
 impl Frame {
     #[inline(always)]
-    fn get(self, at: At) -> Slot {
-        // SAFETY: the bytecode only names places within its frame, which the stack holds whole.
-        unsafe { *self.0.add(at as usize) }
+    unsafe fn get(self, at: At) -> Slot {
+        *self.0.add(at as usize)
     }
 
     #[inline(always)]
-    fn set(self, at: At, value: Slot) {
-        // SAFETY: as above.
-        unsafe { *self.0.add(at as usize) = value }
+    unsafe fn set(self, at: At, value: Slot) {
+        *self.0.add(at as usize) = value;
     }
 
     #[inline(always)]
-    fn handle(self, at: At) -> Handle {
+    unsafe fn handle(self, at: At) -> Handle {
         Handle::from_slot(self.get(at))
     }
 
     #[inline]
-    fn gather(self, places: &[At], values: &mut Vec<Slot>) {
+    unsafe fn gather(self, slots: &[At], values: &mut Vec<Slot>) {
         values.clear();
-        values.extend(places.iter().map(|&at| self.get(at)));
+        values.extend(slots.iter().map(|&at| self.get(at)));
     }
 
     #[inline]
-    fn scatter(self, places: &[At], values: &[Slot]) {
-        places.iter().zip(values).for_each(|(&at, &value)| self.set(at, value));
+    unsafe fn scatter(self, slots: &[At], values: &[Slot]) {
+        slots.iter().zip(values).for_each(|(&at, &value)| self.set(at, value));
     }
 }
 
@@ -69,7 +69,7 @@ struct Interpreter<'r, 'm, 'io> {
 }
 
 /// Runs a function to its end. With `tiers`, what gets hot is handed to compiled code.
-pub(super) fn interpret(
+pub(super) unsafe fn interpret(
     run: &mut Run,
     function: u32,
     arguments: &[Slot],
@@ -85,13 +85,10 @@ pub(super) fn interpret(
     let outcome = interpreter.calls(function, tiers);
     if outcome.is_err() {
         let Interpreter { run, callers, .. } = &mut interpreter;
-        let code = run.bytecode;
-        run.stop.calls.extend(
-            callers
-                .iter()
-                .rev()
-                .map(|caller| code[caller.function as usize].sites[caller.step as usize - 1]),
-        );
+        for caller in callers.iter().rev() {
+            run.stop
+                .add_call(run.bytecode[caller.function as usize].sites[caller.step as usize - 1]);
+        }
     }
     outcome.map(|()| interpreter.values)
 }
@@ -99,6 +96,7 @@ pub(super) fn interpret(
 impl Interpreter<'_, '_, '_> {
     /// Adds a frame, with `values` for its parameters.
     fn push_frame(&mut self, code: &Bytecode) -> Result<(), Fault> {
+        self.callers.try_reserve(1).map_err(|_| Fault::OutOfMemory)?;
         let base = self.stack.len();
         if self.stack.capacity() - base < code.frame_slots() {
             self.stack
@@ -116,7 +114,11 @@ impl Interpreter<'_, '_, '_> {
         Frame(self.stack[base..].as_mut_ptr())
     }
 
-    fn calls(&mut self, function: u32, mut tiers: Option<&mut Tiers>) -> Result<(), Stopped> {
+    unsafe fn calls(
+        &mut self,
+        function: u32,
+        mut tiers: Option<&mut Tiers>,
+    ) -> Result<(), Stopped> {
         let bytecode = self.run.bytecode;
         let mut at = Position { function, step: 0 };
         self.push_frame(&bytecode[function as usize])
@@ -147,7 +149,7 @@ impl Interpreter<'_, '_, '_> {
                         .and_then(|tiers| tiers.run_function(self.run, callee, &mut self.values))
                     {
                         Some(outcome) => {
-                            outcome.inspect_err(|_| self.run.stop.calls.push(site))?;
+                            outcome.inspect_err(|_| self.run.stop.add_call(site))?;
                             self.run.leave(callee);
                             frame.scatter(&transfer.results, &self.values);
                         }
@@ -180,7 +182,7 @@ impl Interpreter<'_, '_, '_> {
 
     /// Runs steps within one frame. A loop is hot once its `fuel` is spent.
     #[inline(never)]
-    fn steps(
+    unsafe fn steps(
         &mut self,
         code: &Bytecode,
         frame: Frame,
@@ -218,8 +220,8 @@ impl Interpreter<'_, '_, '_> {
             };
         }
         let event = loop {
-            // SAFETY: every jump leads to a step, and the last step never falls through.
-            let step = unsafe { &*next };
+            // Every jump leads to a step, and the last step never falls through.
+            let step = &*next;
             next = next.wrapping_add(1);
             match *step {
                 Step::Copy(to, a) => frame.set(to, frame.get(a)),
@@ -277,8 +279,8 @@ impl Interpreter<'_, '_, '_> {
                     Other::Height(to, a) => frame.set(to, frame.handle(a).height() as Slot),
                     Other::Width(to, a) => frame.set(to, frame.handle(a).width() as Slot),
                     Other::IsShared(to, a) => frame.set(to, frame.handle(a).is_shared().into()),
-                    Other::RingPlace(to, a, index) => {
-                        frame.set(to, frame.handle(a).wrapped_ring_place(frame.get(index)))
+                    Other::RingIndex(to, a, index) => {
+                        frame.set(to, frame.handle(a).wrapped_ring_index(frame.get(index)))
                     }
                     Other::StorePart(a, index, value, stride, offset) => {
                         *frame.handle(a).slot(frame.get(index), stride.into(), offset.into()) =
@@ -293,8 +295,8 @@ impl Interpreter<'_, '_, '_> {
                             to,
                             or_stop!(run.runtime.heap.new_unfilled(
                                 item,
-                                frame.get(room) as usize,
-                                frame.get(len) as usize
+                                frame.get(room),
+                                frame.get(len)
                             ))
                             .to_slot(),
                         );
@@ -302,8 +304,8 @@ impl Interpreter<'_, '_, '_> {
                     Other::Reshape(to, a, height, width) => {
                         or_stop!(run.runtime.heap.shape_as_grid(
                             frame.handle(a),
-                            frame.get(height) as usize,
-                            frame.get(width) as usize
+                            size(frame.get(height)),
+                            size(frame.get(width))
                         ));
                         frame.set(to, frame.get(a));
                     }
@@ -314,7 +316,9 @@ impl Interpreter<'_, '_, '_> {
                     }
                     Other::Shorten(a, len) => frame.handle(a).shorten(frame.get(len) as usize),
                     Other::DropFirst(a, stride) => frame.handle(a).drop_first(1, stride as usize),
-                    Other::TurnTo(a, place) => frame.handle(a).turn_to(frame.get(place) as usize),
+                    Other::TurnTo(a, position) => {
+                        frame.handle(a).turn_to(frame.get(position) as usize)
+                    }
 
                     Other::Jump(target) => next = first.wrapping_add(target as usize),
                     Other::IfLess(a, b, target) => jump_if!(frame.get(a) < frame.get(b), target),
@@ -327,6 +331,7 @@ impl Interpreter<'_, '_, '_> {
                         self.results.resize(transfer.results.len(), 0);
                         or_stop!(run.runtime.call(
                             &run.program.natives[number as usize],
+                            &run.program.layouts,
                             &self.values,
                             &mut self.results
                         ));

@@ -2,16 +2,20 @@
 //!
 //! A run that stops early does not unwind. Its heap keeps the counts it had, and is only good
 //! for reading values and for being dropped.
+#![allow(unsafe_code)]
 
 mod allocation;
 mod bytecode;
-
 mod failure;
 mod interpreter;
+#[cfg_attr(target_family = "wasm", path = "no_jit.rs")]
 mod jit;
+#[cfg(test)]
+mod tests;
 
 use sim_ir::layout::Slot;
-use sim_ir::{Program, SiteId};
+use sim_ir::site::{Fragment, Problem};
+use sim_ir::{Executable, Program, SiteId};
 use sim_source::Span;
 
 use self::bytecode::Bytecode;
@@ -19,7 +23,8 @@ pub use self::failure::{Cause, Failure};
 use self::jit::Tiers;
 use crate::heap::{Handle, Heap};
 use crate::input::ReadContext;
-use crate::{Fault, Finished, Runtime, Setup};
+use crate::view::char_of;
+use crate::{Fault, Finished, Runtime, Setup, format};
 
 /// About how many interpreted instructions take as long as compiling one does.
 const HOT: u32 = 4000;
@@ -40,22 +45,23 @@ pub enum Engine {
 
 /// A program that is ready to run, any number of times. Compiled code is kept between runs.
 pub struct Machine {
-    program: Program,
+    program: Executable,
     bytecode: Vec<Bytecode>,
     tiers: Option<Tiers>,
 }
 
 /// How a run that did not fail has ended.
 #[derive(Debug)]
-pub enum Ending {
+pub(crate) enum Completion {
     /// With the top level's value, owned, if it has one.
     Reached(Vec<Slot>),
-    /// By `exit()`, which does not unwind either, reached from this place at the top level.
+    /// By `exit()`, which does not unwind either, reached from this code at the top level.
     Exited(Span),
 }
 
 /// One run. Compiled code reads the first fields.
 #[repr(C)]
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
 struct Run<'m, 'io> {
     calls_left: i64,
     heap: *mut Heap,
@@ -82,6 +88,16 @@ struct Stop {
     values: Vec<Slot>,
     /// The calls in progress, innermost first.
     calls: Vec<SiteId>,
+}
+
+impl Stop {
+    /// Notes a call that was in progress, further out than those so far.
+    fn add_call(&mut self, site: SiteId) {
+        match self.calls.try_reserve(1) {
+            Ok(()) => self.calls.push(site),
+            Err(_) => self.fault = Some(Fault::OutOfMemory),
+        }
+    }
 }
 
 /// The run's [`Stop`] has been filled in.
@@ -112,9 +128,37 @@ impl Run<'_, '_> {
         self.runtime.heap.refund(self.bytecode[function as usize].frame_bytes());
     }
 
+    /// As text, the values that the site of the stop shows in its message.
+    #[allow(unsafe_op_in_unsafe_fn)]
+    unsafe fn reported_texts(&mut self) -> Vec<String> {
+        let site = self.program.sites.get(self.stop.site as usize);
+        let heap = &mut self.runtime.heap;
+        let mut slots = &self.stop.values[..];
+        let mut texts = Vec::new();
+        match site.filter(|_| self.stop.fault.is_none()).map(|site| &site.problem) {
+            Some(Problem::Message { text, .. }) => {
+                for fragment in text {
+                    let Fragment::Hole(layout) = *fragment else { continue };
+                    // With no time or memory to sort a set, any order still describes it.
+                    _ = heap.sorted_view(layout, slots);
+                    let value = heap.view(layout, slots);
+                    texts.push(format::describe(value));
+                    slots = &slots[value.slots().len()..];
+                }
+            }
+            Some(Problem::Claim { .. }) if let [message] = *slots => {
+                let chars = Handle::from_slot(message).slots(1).iter().copied().map(char_of);
+                texts.push(chars.take(2 * failure::MAX_CLAIM_CHARS).collect());
+            }
+            _ => {}
+        }
+        texts
+    }
+
     fn build_constants(&mut self) -> Result<(), Fault> {
         for (item, items) in &self.program.constants {
-            self.constants.push(self.runtime.heap.repeated(*item, items, 1)?.to_slot());
+            // SAFETY: the items of a constant hold no collections.
+            self.constants.push(unsafe { self.runtime.heap.repeated(*item, items, 1) }?.to_slot());
         }
         self.constant_slots = self.constants.as_ptr();
         Ok(())
@@ -122,7 +166,7 @@ impl Run<'_, '_> {
 }
 
 impl Machine {
-    pub fn new(program: Program, engine: Engine) -> Self {
+    pub fn new(program: Executable, engine: Engine) -> Self {
         let bytecode: Vec<Bytecode> = program.functions.iter().map(Bytecode::new).collect();
         let tiers = match engine {
             Engine::Interpreter => None,
@@ -138,8 +182,15 @@ impl Machine {
     }
 
     /// Runs the top level. Output may still be buffered afterwards.
-    pub fn run_in(&mut self, runtime: &mut Runtime) -> Result<Ending, Box<Failure>> {
-        runtime.heap.layouts.clone_from(&self.program.layouts);
+    ///
+    /// # Safety
+    /// The runtime's globals hold a value for each one that the program inherits.
+    #[allow(unsafe_op_in_unsafe_fn)]
+    pub(crate) unsafe fn run_in(
+        &mut self,
+        runtime: &mut Runtime,
+    ) -> Result<Completion, Box<Failure>> {
+        runtime.heap.set_layouts(&self.program.layouts);
         runtime.globals.resize(self.program.global_slots, 0);
         let mut run = Run {
             calls_left: MAX_CALLS,
@@ -169,27 +220,32 @@ impl Machine {
             });
         match outcome {
             Ok(results) => {
-                run.constants
-                    .iter()
-                    .for_each(|&constant| run.runtime.heap.release(Handle::from_slot(constant)));
+                for &constant in &run.constants {
+                    run.runtime.heap.release(Handle::from_slot(constant));
+                }
                 run.runtime.heap.release_marks();
-                Ok(Ending::Reached(results))
+                Ok(Completion::Reached(results))
             }
             Err(Stopped) if matches!(run.stop.fault, Some(Fault::Exit)) => {
                 let site =
                     &run.program.sites[*run.stop.calls.last().unwrap_or(&run.stop.site) as usize];
-                Ok(Ending::Exited(site.outermost_span()))
+                Ok(Completion::Exited(site.outermost_span()))
             }
-            Err(Stopped) => Err(Box::new(Failure::at(run.stop, run.program, run.runtime))),
+            Err(Stopped) => {
+                let texts = run.reported_texts();
+                Err(Box::new(Failure::at(run.stop, &texts, run.program, run.runtime)))
+            }
         }
     }
 
     /// Runs the whole program. What it printed is written whatever happens.
     pub fn run<'io>(&mut self, setup: Setup<'io>) -> Finished<'io> {
+        assert!(self.program.inherited.is_empty(), "an entry of the REPL runs in its session");
         let mut runtime = Runtime::new(setup);
-        let outcome = self.run_in(&mut runtime);
+        // SAFETY: it inherits nothing.
+        let outcome = unsafe { self.run_in(&mut runtime) };
         let Runtime { mut heap, mut input, mut output, choices, memory_mib, .. } = runtime;
-        let has_reached_end = matches!(outcome, Ok(Ending::Reached(_)));
+        let has_reached_end = matches!(outcome, Ok(Completion::Reached(_)));
         let leaked = if has_reached_end { heap.live } else { 0 };
         // So every test that runs a program is a test for leaks too.
         debug_assert!(leaked == 0, "{leaked} collections have leaked");

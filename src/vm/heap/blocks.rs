@@ -11,6 +11,8 @@ pub(super) const LINK: usize = 8;
 const POOLED: bool = !cfg!(feature = "unpooled");
 const MIN_CHUNK: usize = 16 << 10;
 const MAX_CHUNK: usize = 8 << 20;
+/// A pool that is smaller wastes too little to be worth coalescing before it grows.
+const MIN_COALESCED_POOL: usize = 8 << 20;
 /// How many freed large blocks wait for reuse: boards are copied and dropped at one size.
 const SPARES: usize = 8;
 const MAX_SPARE_BYTES: usize = 8 << 20;
@@ -19,17 +21,29 @@ const MAX_SPARE_BYTES: usize = 8 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutOfMemory;
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Region {
+    pub start: *mut u8,
+    pub bytes: usize,
+}
+
 pub(super) struct Blocks {
     /// What the limit still allows. Call frames are charged here too.
     pub bytes_left: i64,
     /// By size, in steps of 16 bytes.
     pub free: [*mut u8; SMALL_BYTES / 16 + 1],
-    next: *mut u8,
-    chunk_left: usize,
-    chunk_bytes: usize,
+    /// What new small blocks are cut from.
+    pub current: Region,
+    /// Free regions that are larger than any small block.
+    pub holes: Vec<Region>,
+    /// All the memory that small blocks lie in.
+    pub chunks: Vec<Region>,
+    /// How much has become `current` since free blocks were last coalesced.
+    pub carved_bytes: usize,
+    next_chunk_bytes: usize,
     /// Everything taken from the system, with its size.
     owned: HashMap<*mut u8, usize>,
-    spares: Vec<(*mut u8, usize)>,
+    spares: Vec<Region>,
 }
 
 impl Blocks {
@@ -37,25 +51,36 @@ impl Blocks {
         Self {
             bytes_left: limit as i64,
             free: [std::ptr::null_mut(); _],
-            next: std::ptr::null_mut(),
-            chunk_left: 0,
-            chunk_bytes: MIN_CHUNK,
+            current: Region::default(),
+            holes: Vec::new(),
+            chunks: Vec::new(),
+            carved_bytes: 0,
+            next_chunk_bytes: MIN_CHUNK,
             owned: HashMap::new(),
             spares: Vec::new(),
         }
     }
 
+    #[inline]
     pub fn charge(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
-        if bytes as u64 > self.bytes_left.max(0) as u64 {
-            return Err(OutOfMemory);
-        }
+        self.afford(bytes)?;
         self.bytes_left -= bytes as i64;
         Ok(())
     }
 
+    /// Whether the limit allows this much more, if need be once free chunks are given back.
+    #[inline]
+    pub fn afford(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+        let allows = |left: i64| bytes as u64 <= left.max(0) as u64;
+        if !allows(self.bytes_left) {
+            self.coalesce();
+        }
+        if allows(self.bytes_left) { Ok(()) } else { Err(OutOfMemory) }
+    }
+
     /// `bytes` is a positive multiple of 16.
     #[inline]
-    pub fn take(&mut self, bytes: usize) -> Result<*mut u8, OutOfMemory> {
+    pub unsafe fn take(&mut self, bytes: usize) -> Result<*mut u8, OutOfMemory> {
         if !POOLED || bytes > SMALL_BYTES {
             return self.take_large(bytes);
         }
@@ -63,24 +88,22 @@ impl Blocks {
         if block.is_null() {
             return self.carve(bytes);
         }
-        // SAFETY: a block on a free list holds the link to the next in its second word.
-        self.free[bytes / 16] = unsafe { *block.add(LINK).cast() };
+        self.free[bytes / 16] = *block.add(LINK).cast();
         Ok(block)
     }
 
     /// `block` came from `take(bytes)` and is not used again.
     #[inline]
-    pub fn give(&mut self, block: *mut u8, bytes: usize) {
+    pub unsafe fn give(&mut self, block: *mut u8, bytes: usize) {
         if !POOLED || bytes > SMALL_BYTES {
             return self.give_large(block, bytes);
         }
-        // SAFETY: the block is ours again, and has at least 16 bytes.
-        unsafe { *block.add(LINK).cast() = self.free[bytes / 16] };
+        *block.add(LINK).cast() = self.free[bytes / 16];
         self.free[bytes / 16] = block;
     }
 
     /// Enlarges a block that is not small, keeping its contents.
-    pub fn enlarge(
+    pub unsafe fn enlarge(
         &mut self,
         block: *mut u8,
         old: usize,
@@ -88,8 +111,7 @@ impl Blocks {
     ) -> Result<*mut u8, OutOfMemory> {
         let layout = system_layout(old)?;
         self.charge(new - old)?;
-        // SAFETY: the block came from the system with this layout, and `new` passed the limit.
-        let moved = unsafe { realloc(block, layout, new) };
+        let moved = realloc(block, layout, new);
         if moved.is_null() {
             self.bytes_left += (new - old) as i64;
             return Err(OutOfMemory);
@@ -101,31 +123,67 @@ impl Blocks {
     }
 
     #[cold]
-    fn carve(&mut self, bytes: usize) -> Result<*mut u8, OutOfMemory> {
-        if self.chunk_left < bytes {
-            // Near the limit, a chunk must not take what a large collection could still have.
-            let affordable = (self.bytes_left.max(0) as usize / 16).next_multiple_of(MIN_CHUNK);
-            let chunk_bytes = self.chunk_bytes.min(affordable.max(MIN_CHUNK));
-            self.next = self.take_large(chunk_bytes)?;
-            self.chunk_left = chunk_bytes;
-            self.chunk_bytes = (8 * self.chunk_bytes).min(MAX_CHUNK);
+    unsafe fn carve(&mut self, bytes: usize) -> Result<*mut u8, OutOfMemory> {
+        if self.current.bytes < bytes {
+            let rest = std::mem::take(&mut self.current);
+            self.recycle(rest);
+            self.current = self.next_region(bytes)?;
+            self.carved_bytes += self.current.bytes;
         }
-        let block = self.next;
-        self.next = block.wrapping_add(bytes);
-        self.chunk_left -= bytes;
+        let block = self.current.start;
+        self.current = Region { start: block.add(bytes), bytes: self.current.bytes - bytes };
         Ok(block)
     }
 
+    /// Free memory for small blocks, of at least this size.
+    unsafe fn next_region(&mut self, bytes: usize) -> Result<Region, OutOfMemory> {
+        if let Some(region) = self.free_region(bytes) {
+            return Ok(region);
+        }
+        // Coalescing takes time in proportion to the pool, so it waits for a share of that.
+        let pooled: usize = self.chunks.iter().map(|chunk| chunk.bytes).sum();
+        let is_due = pooled >= MIN_COALESCED_POOL && self.carved_bytes >= pooled / 4;
+        if is_due || self.bytes_left < MIN_CHUNK as i64 {
+            self.coalesce();
+            if let Some(region) = self.free_region(bytes) {
+                return Ok(region);
+            }
+        }
+        // Near the limit, a chunk must not take what a large collection could still have.
+        let affordable = (self.bytes_left.max(0) as usize / 16).next_multiple_of(MIN_CHUNK);
+        let bytes = self.next_chunk_bytes.min(affordable.max(MIN_CHUNK));
+        let chunk = Region { start: self.take_large(bytes)?, bytes };
+        self.chunks.push(chunk);
+        self.next_chunk_bytes = (8 * self.next_chunk_bytes).min(MAX_CHUNK);
+        Ok(chunk)
+    }
+
+    /// A hole, or else the largest free block if that is large enough.
+    unsafe fn free_region(&mut self, least: usize) -> Option<Region> {
+        self.holes.pop().or_else(|| {
+            let bytes = 16 * self.free.iter().rposition(|block| !block.is_null())?;
+            (bytes >= least).then(|| self.take(bytes).ok().map(|start| Region { start, bytes }))?
+        })
+    }
+
+    /// Makes a part of a chunk that is not in use available again.
+    pub unsafe fn recycle(&mut self, region: Region) {
+        match region.bytes {
+            0 => {}
+            1..=SMALL_BYTES => self.give(region.start, region.bytes),
+            _ => self.holes.push(region),
+        }
+    }
+
     #[inline(never)]
-    fn take_large(&mut self, bytes: usize) -> Result<*mut u8, OutOfMemory> {
+    unsafe fn take_large(&mut self, bytes: usize) -> Result<*mut u8, OutOfMemory> {
         let layout = system_layout(bytes)?;
         self.owned.try_reserve(1).map_err(|_| OutOfMemory)?;
         self.charge(bytes)?;
-        if let Some(at) = self.spares.iter().rposition(|spare| spare.1 == bytes) {
-            return Ok(self.spares.remove(at).0);
+        if let Some(at) = self.spares.iter().rposition(|spare| spare.bytes == bytes) {
+            return Ok(self.spares.remove(at).start);
         }
-        // SAFETY: the size is not zero.
-        let block = unsafe { alloc(layout) };
+        let block = alloc(layout);
         if block.is_null() {
             self.bytes_left += bytes as i64;
             return Err(OutOfMemory);
@@ -136,9 +194,9 @@ impl Blocks {
     }
 
     #[inline(never)]
-    fn give_large(&mut self, block: *mut u8, bytes: usize) {
+    pub unsafe fn give_large(&mut self, block: *mut u8, bytes: usize) {
         self.bytes_left += bytes as i64;
-        let mut unwanted = (block, bytes);
+        let mut unwanted = Region { start: block, bytes };
         if POOLED && bytes <= MAX_SPARE_BYTES {
             self.spares.push(unwanted);
             if self.spares.len() <= SPARES {
@@ -146,15 +204,16 @@ impl Blocks {
             }
             unwanted = self.spares.remove(0);
         }
-        self.owned.remove(&unwanted.0);
-        return_to_system(unwanted.0, unwanted.1);
+        self.owned.remove(&unwanted.start);
+        return_to_system(unwanted.start, unwanted.bytes);
     }
 }
 
 impl Drop for Blocks {
     fn drop(&mut self) {
         for (&block, &bytes) in &self.owned {
-            return_to_system(block, bytes);
+            // SAFETY: the block came from the system with this size, and is freed once.
+            unsafe { return_to_system(block, bytes) };
         }
     }
 }
@@ -163,23 +222,19 @@ fn system_layout(bytes: usize) -> Result<Layout, OutOfMemory> {
     Layout::from_size_align(bytes, 16).map_err(|_| OutOfMemory)
 }
 
-fn return_to_system(block: *mut u8, bytes: usize) {
+unsafe fn return_to_system(block: *mut u8, bytes: usize) {
     if let Ok(layout) = system_layout(bytes) {
-        // SAFETY: the block came from the system with this layout, and is freed once.
-        unsafe { dealloc(block, layout) };
+        dealloc(block, layout);
     }
 }
 
 /// Walking a large board by columns misses the address cache on every step with small pages.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages(block: *mut u8, bytes: usize) {
+unsafe fn prefer_huge_pages(block: *mut u8, bytes: usize) {
     const PAGE: usize = 4096;
     if bytes >= 4 << 20 {
         let before = block.addr() % PAGE;
-        // SAFETY: these pages are mapped, and the advice changes none of their contents.
-        unsafe {
-            libc::madvise(block.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE)
-        };
+        libc::madvise(block.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE);
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Handle, Heap, MAX_LEN, OutOfMemory};
 impl Heap {
     /// Adds an item that the caller writes at once, and gives its index.
     #[inline]
-    pub fn append(&mut self, list: Handle) -> Result<usize, OutOfMemory> {
+    pub unsafe fn append(&mut self, list: Handle) -> Result<usize, OutOfMemory> {
         match list.try_append() {
             Some(index) => Ok(index),
             None => self.reserve(list, 1).and_then(|()| list.try_append().ok_or(OutOfMemory)),
@@ -18,7 +18,7 @@ impl Heap {
 
     /// Adds one item, and takes over the counts in it.
     #[inline]
-    pub fn push(&mut self, list: Handle, item: &[Slot]) -> Result<(), OutOfMemory> {
+    pub unsafe fn push(&mut self, list: Handle, item: &[Slot]) -> Result<(), OutOfMemory> {
         let index = self.append(list)? as Slot;
         for (offset, &slot) in item.iter().enumerate() {
             *list.slot(index, item.len(), offset) = slot;
@@ -27,22 +27,16 @@ impl Heap {
     }
 
     /// Adds whole items, and takes over the counts in them.
-    pub fn push_all(&mut self, list: Handle, items: &[Slot]) -> Result<(), OutOfMemory> {
+    pub unsafe fn push_all(&mut self, list: Handle, items: &[Slot]) -> Result<(), OutOfMemory> {
         let (stride, len) = (self.stride(list), list.len());
         self.reserve(list, items.len() / stride)?;
-        list.header().len += (items.len() / stride) as u32;
+        list.header_mut().len += (items.len() / stride) as u32;
         list.slots_mut(stride)[len * stride..].copy_from_slice(items);
         Ok(())
     }
 
-    pub fn new_str(&mut self, text: &str) -> Result<Handle, OutOfMemory> {
-        let list = self.new_list(LayoutId::CHAR, text.chars().count())?;
-        text.chars().try_for_each(|ch| self.push(list, &[ch as Slot]))?;
-        Ok(list)
-    }
-
     /// A list of `times` copies of a run of items, which it counts.
-    pub fn repeated(
+    pub unsafe fn repeated(
         &mut self,
         item: LayoutId,
         items: &[Slot],
@@ -52,7 +46,7 @@ impl Heap {
         let len =
             if stride == items.len() { times } else { times.saturating_mul(items.len() / stride) };
         let list = self.new_list(item, len)?;
-        list.header().len = len as u32;
+        list.header_mut().len = len as u32;
         match items {
             [] => {}
             [only] => list.slots_mut(1).fill(*only),
@@ -65,15 +59,15 @@ impl Heap {
         Ok(list)
     }
 
-    /// Opens `count` places before the first item, which the caller writes at once.
-    pub fn prepend(&mut self, list: Handle, count: usize) -> Result<(), OutOfMemory> {
+    /// Makes room for `count` items before the first item, which the caller writes at once.
+    pub unsafe fn prepend(&mut self, list: Handle, count: usize) -> Result<(), OutOfMemory> {
         if (list.header().front as usize) < count {
             let len = list.len();
             let room = (list.header().room as usize).min(2 * len + 4);
             self.move_to_buffer(list, count + len / 2 + 4, room)?;
         }
         let stride = self.stride(list);
-        let header = list.header();
+        let header = list.header_mut();
         header.data = header.data.wrapping_sub(count * stride);
         header.front -= count as u32;
         header.room += count as u32;
@@ -82,35 +76,35 @@ impl Heap {
     }
 
     /// Drops the items from `len` on.
-    pub fn truncate(&mut self, list: Handle, len: usize) {
+    pub unsafe fn truncate(&mut self, list: Handle, len: usize) {
         let stride = self.stride(list);
         self.release_values(list.item_layout(), &list.slots(stride)[len * stride..]);
-        list.header().len = len as u32;
+        list.header_mut().len = len as u32;
     }
 
     /// Stores a turned ring's items from its item 0 on, so that it can change size as a list
     /// does. Moves only the shorter way round.
-    pub fn settle(&mut self, ring: Handle) -> Result<(), OutOfMemory> {
+    pub unsafe fn unrotate(&mut self, ring: Handle) -> Result<(), OutOfMemory> {
         let (len, turn, stride) = (ring.len(), ring.header().side as usize, self.stride(ring));
         if turn == 0 {
             return Ok(());
         }
         if turn <= len / 2 {
             self.reserve(ring, turn)?;
-            ring.header().len += turn as u32;
+            ring.header_mut().len += turn as u32;
             ring.slots_mut(stride).copy_within(..turn * stride, len * stride);
             ring.drop_first(turn, stride);
         } else {
             self.prepend(ring, len - turn)?;
             ring.slots_mut(stride).copy_within(len * stride.., 0);
-            ring.header().len = len as u32;
+            ring.header_mut().len = len as u32;
         }
-        ring.header().side = 0;
+        ring.header_mut().side = 0;
         Ok(())
     }
 
     /// Makes room for `extra` more items at the end, in amortised constant time each.
-    pub fn reserve(&mut self, list: Handle, extra: usize) -> Result<(), OutOfMemory> {
+    pub unsafe fn reserve(&mut self, list: Handle, extra: usize) -> Result<(), OutOfMemory> {
         let needed = list.len().saturating_add(extra);
         if needed <= list.header().room as usize {
             return Ok(());
@@ -123,7 +117,7 @@ impl Heap {
     }
 
     /// Gives the items a buffer with these capacities. Its first word holds its size.
-    pub(super) fn move_to_buffer(
+    pub(super) unsafe fn move_to_buffer(
         &mut self,
         list: Handle,
         front: usize,
@@ -141,27 +135,24 @@ impl Heap {
             _ => {
                 let buffer: *mut Slot = self.blocks.take(bytes)?.cast();
                 let items = list.slots(stride);
-                // SAFETY: the fresh buffer has a size word, `front` items, and room for these.
-                unsafe {
-                    buffer
-                        .add(1 + front * stride)
-                        .copy_from_nonoverlapping(items.as_ptr(), items.len());
-                }
+                buffer
+                    .add(1 + front * stride)
+                    .copy_from_nonoverlapping(items.as_ptr(), items.len());
                 self.free_buffer(list, stride);
                 buffer
             }
         };
-        // SAFETY: the buffer is ours, and starts with its size word.
-        unsafe { *buffer = bytes as Slot };
-        let header = list.header();
+        *buffer = bytes as Slot;
+        let header = list.header_mut();
         header.data = buffer.wrapping_add(1 + front * stride);
-        (header.front, header.room) = (front as u32, room as u32);
+        header.front = front as u32;
+        header.room = room as u32;
         header.tag.set(Tag::BUFFERED);
         Ok(())
     }
 
     #[inline]
-    pub(super) fn free_buffer(&mut self, list: Handle, stride: usize) {
+    pub(super) unsafe fn free_buffer(&mut self, list: Handle, stride: usize) {
         if let Some((buffer, bytes)) = buffer_of(list, stride) {
             self.blocks.give(buffer, bytes);
         }
@@ -169,11 +160,10 @@ impl Heap {
 }
 
 #[inline]
-fn buffer_of(list: Handle, stride: usize) -> Option<(*mut u8, usize)> {
+unsafe fn buffer_of(list: Handle, stride: usize) -> Option<(*mut u8, usize)> {
     let header = list.header();
     header.tag.has(Tag::BUFFERED).then(|| {
         let buffer = header.data.wrapping_sub(1 + header.front as usize * stride);
-        // SAFETY: `data` lies `front` items and one size word into the buffer.
-        (buffer.cast(), unsafe { *buffer } as usize)
+        (buffer.cast(), *buffer as usize)
     })
 }

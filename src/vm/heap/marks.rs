@@ -15,7 +15,7 @@ pub(super) struct MarkPool {
 
 impl Heap {
     /// A list of at least `cells` marks, counted for the caller, and a base above all of them.
-    pub fn lend_marks(&mut self, cells: usize) -> Result<(Handle, Slot), OutOfMemory> {
+    pub unsafe fn lend_marks(&mut self, cells: usize) -> Result<(Handle, Slot), OutOfMemory> {
         let free = self.marks.lists.iter().position(|list| !list.is_shared());
         let list = match free.map(|at| self.marks.lists[at]) {
             Some(list) if list.len() >= cells => list,
@@ -35,7 +35,9 @@ impl Heap {
         Ok((list, base))
     }
 
-    pub fn release_marks(&mut self) {
-        std::mem::take(&mut self.marks.lists).into_iter().for_each(|list| self.release(list));
+    pub unsafe fn release_marks(&mut self) {
+        for list in std::mem::take(&mut self.marks.lists) {
+            self.release(list);
+        }
     }
 }

@@ -1,22 +1,17 @@
-//! The header that every collection has, and access to its items.
-//!
-//! A [`Handle`] is only made from a slot whose static type is a collection, and is only used
-//! while some owner holds a count on it. The checker and the lowering guarantee both; the
-//! `unsafe` blocks here rest on that.
-
-use std::mem::offset_of;
+//! The header that every collection has, and unchecked access to its items.
 
 use sim_ir::layout::{LayoutId, Slot};
 
 /// Small collections keep their items right after the header; others point to a buffer.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Object {
-    pub(super) count: u32,
+    pub(super) references: u32,
     pub(super) len: u32,
     pub(super) data: *mut Slot,
     /// How many items fit from `data` on; for a grid, its height.
     pub(super) room: u32,
-    /// A grid's width, the place of a ring's item 0, or the number of a table's index.
+    /// A grid's width, the position of a ring's item 0, or the number of a table's index.
     pub(super) side: u32,
     /// How many items fit before `data`.
     pub(super) front: u32,
@@ -24,14 +19,15 @@ pub struct Object {
 }
 
 /// Where compiled code finds the header's fields. All but `DATA` have 32 bits.
+#[cfg(not(target_family = "wasm"))]
 impl Object {
-    pub const COUNT: i32 = offset_of!(Self, count) as i32;
-    pub const LEN: i32 = offset_of!(Self, len) as i32;
-    pub const DATA: i32 = offset_of!(Self, data) as i32;
-    pub const ROOM: i32 = offset_of!(Self, room) as i32;
-    pub const SIDE: i32 = offset_of!(Self, side) as i32;
-    pub const FRONT: i32 = offset_of!(Self, front) as i32;
-    pub const TAG: i32 = offset_of!(Self, tag) as i32;
+    pub const REFERENCES: i32 = std::mem::offset_of!(Self, references) as i32;
+    pub const LEN: i32 = std::mem::offset_of!(Self, len) as i32;
+    pub const DATA: i32 = std::mem::offset_of!(Self, data) as i32;
+    pub const ROOM: i32 = std::mem::offset_of!(Self, room) as i32;
+    pub const SIDE: i32 = std::mem::offset_of!(Self, side) as i32;
+    pub const FRONT: i32 = std::mem::offset_of!(Self, front) as i32;
+    pub const TAG: i32 = std::mem::offset_of!(Self, tag) as i32;
     /// The bit of the tag that a grid has.
     pub const GRID_FLAG: u32 = Tag::GRID;
 
@@ -71,13 +67,13 @@ impl Tag {
     }
 }
 
-/// A str, list, ring, grid, set or dict. Copying a handle does not count it.
+/// A raw pointer to a str, list, ring, grid, set or dict. Copying it adds no reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Handle(pub(super) *mut Object);
 
 impl Handle {
     #[inline]
-    pub fn from_slot(slot: Slot) -> Self {
+    pub unsafe fn from_slot(slot: Slot) -> Self {
         Self(std::ptr::with_exposed_provenance_mut(slot as usize))
     }
 
@@ -86,91 +82,85 @@ impl Handle {
         self.0.expose_provenance() as Slot
     }
 
-    /// The result must not be kept across another use of the same object.
     #[inline]
-    pub(super) fn header<'a>(self) -> &'a mut Object {
-        // SAFETY: the handle is live (see the module's note), and a heap has one thread.
-        let header = unsafe { &mut *self.0 };
-        debug_assert!(header.count > 0, "use of a freed collection");
-        header
+    pub(super) unsafe fn header<'a>(self) -> &'a Object {
+        debug_assert!((*self.0).references > 0, "use of a freed collection");
+        &*self.0
+    }
+
+    /// The result must not be kept across another use of the same collection.
+    #[inline]
+    pub(super) unsafe fn header_mut<'a>(self) -> &'a mut Object {
+        debug_assert!((*self.0).references > 0, "use of a freed collection");
+        &mut *self.0
     }
 
     #[inline]
-    pub fn len(self) -> usize {
+    pub unsafe fn len(self) -> usize {
         self.header().len as usize
     }
 
     #[inline]
-    pub fn height(self) -> usize {
+    pub unsafe fn height(self) -> usize {
         self.header().room as usize
     }
 
     #[inline]
-    pub fn width(self) -> usize {
+    pub unsafe fn width(self) -> usize {
         self.header().side as usize
     }
 
-    pub fn item_layout(self) -> LayoutId {
+    pub unsafe fn item_layout(self) -> LayoutId {
         self.header().tag.item()
     }
 
     #[inline]
-    pub fn is_shared(self) -> bool {
-        self.header().count > 1
+    pub unsafe fn is_shared(self) -> bool {
+        self.header().references > 1
     }
 
     #[inline]
-    pub fn retain(self) {
-        self.header().count += 1;
+    pub unsafe fn retain(self) {
+        self.header_mut().references += 1;
     }
 
-    /// Where a ring stores its item `index`, for an index below its length.
+    /// Where a ring stores an item. An index more than a length away may give a position outside.
     #[inline]
-    pub fn ring_place(self, index: usize) -> usize {
-        let header = self.header();
-        let place = index + header.side as usize;
-        if place >= header.len as usize { place - header.len as usize } else { place }
+    pub unsafe fn wrapped_ring_index(self, index: Slot) -> Slot {
+        let len = self.len() as u64;
+        let position = (index as u64).wrapping_add(self.header().side.into());
+        position.min(position.wrapping_sub(len)).min(position.wrapping_add(len)) as Slot
     }
 
-    /// The same for an index up to a length away; for any other, perhaps a place out of range.
+    /// Makes the item at this position of an unshared ring its item 0. No item moves.
     #[inline]
-    pub fn wrapped_ring_place(self, index: Slot) -> Slot {
-        let (len, place) =
-            (self.len() as u64, (index as u64).wrapping_add(self.header().side.into()));
-        place.min(place.wrapping_sub(len)).min(place.wrapping_add(len)) as Slot
-    }
-
-    /// Makes the item at this place of an unshared ring its item 0. No item moves.
-    #[inline]
-    pub fn turn_to(self, place: usize) {
-        self.header().side = place as u32;
+    pub unsafe fn turn_to(self, position: usize) {
+        self.header_mut().side = position as u32;
     }
 
     /// All items in storage order, `stride` slots each. Valid until the collection next changes.
     #[inline]
-    pub fn slots<'a>(self, stride: usize) -> &'a [Slot] {
-        self.slots_mut(stride)
+    pub unsafe fn slots<'a>(self, stride: usize) -> &'a [Slot] {
+        std::slice::from_raw_parts(self.header().data, self.len() * stride)
     }
 
+    /// The same, while nothing else refers to the items.
     #[inline]
-    pub fn slots_mut<'a>(self, stride: usize) -> &'a mut [Slot] {
-        let header = self.header();
-        // SAFETY: `data` points to `len` initialised items, and `stride` is their size.
-        unsafe { std::slice::from_raw_parts_mut(header.data, header.len as usize * stride) }
+    pub unsafe fn slots_mut<'a>(self, stride: usize) -> &'a mut [Slot] {
+        std::slice::from_raw_parts_mut(self.header().data, self.len() * stride)
     }
 
     /// Slot `offset` of item `index`, which the IR has checked or proven to be in range.
     #[inline]
-    pub fn slot<'a>(self, index: Slot, stride: usize, offset: usize) -> &'a mut Slot {
+    pub unsafe fn slot(self, index: Slot, stride: usize, offset: usize) -> *mut Slot {
         debug_assert!((index as usize) < self.len(), "unchecked index out of range");
-        // SAFETY: as above, for an index below `len`.
-        unsafe { &mut *self.header().data.add(index as usize * stride + offset) }
+        self.header().data.add(index as usize * stride + offset)
     }
 
     /// Adds an item that the caller writes at once, if there is room; gives its index.
     #[inline]
-    pub fn try_append(self) -> Option<usize> {
-        let header = self.header();
+    pub unsafe fn try_append(self) -> Option<usize> {
+        let header = self.header_mut();
         (header.len < header.room).then(|| {
             header.len += 1;
             header.len as usize - 1
@@ -179,14 +169,14 @@ impl Handle {
 
     /// Forgets the items from `len` on, which the caller has taken over.
     #[inline]
-    pub fn shorten(self, len: usize) {
-        self.header().len = len as u32;
+    pub unsafe fn shorten(self, len: usize) {
+        self.header_mut().len = len as u32;
     }
 
     /// Forgets the first `count` items, which the caller has taken over.
     #[inline]
-    pub fn drop_first(self, count: usize, stride: usize) {
-        let header = self.header();
+    pub unsafe fn drop_first(self, count: usize, stride: usize) {
+        let header = self.header_mut();
         header.data = header.data.wrapping_add(count * stride);
         header.len -= count as u32;
         header.room -= count as u32;

@@ -20,14 +20,23 @@ pub(super) fn new_hasher() -> impl Hasher {
 }
 
 impl Heap {
-    pub fn compare(&mut self, layout: LayoutId, a: &[Slot], b: &[Slot]) -> Result<Ordering, Fault> {
+    pub unsafe fn compare(
+        &mut self,
+        layout: LayoutId,
+        a: &[Slot],
+        b: &[Slot],
+    ) -> Result<Ordering, Fault> {
         self.sort_tables_in(layout, a)?;
         self.sort_tables_in(layout, b)?;
         self.compare_sorted(layout, a, b)
     }
 
     /// Sorts every set and dict inside a run of values, as comparing and showing them needs.
-    pub fn sort_tables_in(&mut self, layout: LayoutId, values: &[Slot]) -> Result<(), Fault> {
+    pub unsafe fn sort_tables_in(
+        &mut self,
+        layout: LayoutId,
+        values: &[Slot],
+    ) -> Result<(), Fault> {
         for at in 0..self.layouts[layout].tables.len() {
             let (offset, inner) = self.layouts[layout].tables[at];
             for &slot in values.iter().skip(offset).step_by(self.layouts[layout].slots) {
@@ -46,7 +55,7 @@ impl Heap {
     }
 
     /// Compares the values that start these slices, whose tables are all sorted.
-    pub(super) fn compare_sorted(
+    pub(super) unsafe fn compare_sorted(
         &self,
         layout: LayoutId,
         a: &[Slot],
@@ -71,7 +80,7 @@ impl Heap {
         Ok(Ordering::Equal)
     }
 
-    fn compare_collections(
+    unsafe fn compare_collections(
         &self,
         layout: LayoutId,
         a: Handle,
@@ -96,7 +105,7 @@ impl Heap {
     }
 
     /// A collection's items in the order that programs see, provided that a table is sorted.
-    pub fn items<'a>(
+    pub unsafe fn items<'a>(
         &self,
         layout: LayoutId,
         collection: Handle,
@@ -108,14 +117,14 @@ impl Heap {
         after.chunks_exact(stride).chain(before.chunks_exact(stride))
     }
 
-    pub(super) fn hash(&mut self, layout: LayoutId, value: &[Slot]) -> Result<u64, Fault> {
+    pub(super) unsafe fn hash(&mut self, layout: LayoutId, value: &[Slot]) -> Result<u64, Fault> {
         let mut hasher = new_hasher();
         self.sort_tables_in(layout, value)?;
         self.feed(layout, value, &mut hasher)?;
         Ok(hasher.finish())
     }
 
-    fn feed(
+    unsafe fn feed(
         &self,
         layout: LayoutId,
         value: &[Slot],
@@ -142,7 +151,7 @@ impl Heap {
     }
 
     /// Sorts an unshared list, stably, by the key that starts each item.
-    pub fn sort(&mut self, list: Handle, key: LayoutId) -> Result<(), Fault> {
+    pub unsafe fn sort(&mut self, list: Handle, key: LayoutId) -> Result<(), Fault> {
         if self.stride(list) == 1 && self.layouts[key].handles.is_empty() && list.len() <= 16 * RUN
         {
             list.slots_mut(1).sort_unstable();
@@ -152,18 +161,22 @@ impl Heap {
         Ok(self.rearrange(list, order).map(drop)?)
     }
 
-    /// The places of the items, in the order of their keys.
-    pub(super) fn sorted_order(&mut self, list: Handle, key: LayoutId) -> Result<Vec<u32>, Fault> {
+    /// The positions of the items, in the order of their keys.
+    pub(super) unsafe fn sorted_order(
+        &mut self,
+        list: Handle,
+        key: LayoutId,
+    ) -> Result<Vec<u32>, Fault> {
         let (len, stride, width) = (list.len(), self.stride(list), self.layouts[key].slots);
-        let key_at = |place: u32| &list.slots(stride)[place as usize * stride..][..width];
+        let key_at = |position: u32| &list.slots(stride)[position as usize * stride..][..width];
         let flat = self.layouts[key].handles.is_empty();
         let (mut order, mut merged) = (self.scratch(len)?, self.scratch(len)?);
         order.extend(0..len as u32);
         let mut run = if flat { RUN } else { 1 };
-        for places in order.chunks_mut(run) {
+        for positions in order.chunks_mut(run) {
             self.interrupt.check()?;
-            self.sort_tables_in(key, key_at(places[0]))?;
-            places.sort_by_key(|&place| key_at(place));
+            self.sort_tables_in(key, key_at(positions[0]))?;
+            positions.sort_by_key(|&position| key_at(position));
         }
         while run < len {
             for pair in order.chunks(2 * run) {
@@ -187,32 +200,30 @@ impl Heap {
         Ok(order)
     }
 
-    /// Puts the items in this order, and gives each old place's new one.
-    pub(super) fn rearrange(
+    /// Puts the items in this order, and gives each old position's new one.
+    pub(super) unsafe fn rearrange(
         &mut self,
         list: Handle,
         order: Vec<u32>,
     ) -> Result<Vec<u32>, OutOfMemory> {
         let stride = self.stride(list);
-        let (mut old, mut new_places) =
+        let (mut old, mut new_positions) =
             (self.scratch(list.len() * stride)?, self.scratch(list.len())?);
         old.extend_from_slice(list.slots(stride));
-        new_places.resize(list.len(), 0);
-        for (new, (item, place)) in
+        new_positions.resize(list.len(), 0);
+        for (new, (item, position)) in
             list.slots_mut(stride).chunks_exact_mut(stride).zip(order).enumerate()
         {
-            item.copy_from_slice(&old[place as usize * stride..][..stride]);
-            new_places[place as usize] = new as u32;
+            item.copy_from_slice(&old[position as usize * stride..][..stride]);
+            new_positions[position as usize] = new as u32;
         }
-        Ok(new_places)
+        Ok(new_positions)
     }
 
     /// Working space for one operation, of which at most three are held at once.
-    fn scratch<T>(&self, len: usize) -> Result<Vec<T>, OutOfMemory> {
+    fn scratch<T>(&mut self, len: usize) -> Result<Vec<T>, OutOfMemory> {
         let mut space = Vec::new();
-        if len * size_of::<T>() > self.bytes_left() / 2 {
-            return Err(OutOfMemory);
-        }
+        self.blocks.afford(len.saturating_mul(2 * size_of::<T>()))?;
         space.try_reserve_exact(len).map_err(|_| OutOfMemory)?;
         Ok(space)
     }

@@ -6,10 +6,10 @@ use sim_source::diagnostic::{Diagnostic, counted};
 use sim_source::text::is_space;
 use smallvec::{SmallVec, smallvec};
 
-use super::quick::Quick;
-use super::reading::Reading;
+use super::fast_path::FastPath;
+use super::parser::Parser;
 use crate::Fault;
-use crate::heap::Handle;
+use crate::heap::{List, Value};
 
 /// A size in the input earns room for this many items. The rest must arrive first.
 const TRUSTED_ITEMS: usize = 256;
@@ -22,34 +22,34 @@ enum Run {
     Row(usize),
 }
 
-impl Reading<'_, '_, '_> {
-    pub fn list(&mut self, count: usize, item: &Shape, layout: LayoutId) -> Result<Handle, Fault> {
-        let list = self.context.heap.new_list(layout, count.min(TRUSTED_ITEMS))?;
-        while self.push_plain_items(list, item, count)? < count {
-            self.push_item(list, item).map_err(|fault| {
+impl Parser<'_, '_, '_> {
+    pub fn list(&mut self, count: usize, item: &Shape, layout: LayoutId) -> Result<List, Fault> {
+        let mut list = List::new(self.context.heap, layout, count.min(TRUSTED_ITEMS))?;
+        while self.push_plain_items(&mut list, item, count)? < count {
+            self.push_item(&mut list, item).map_err(|fault| {
                 self.within(fault, format!("item {} of {count}", list.len() + 1))
             })?;
         }
         Ok(list)
     }
 
-    pub fn open_list(&mut self, item: &Shape, layout: LayoutId) -> Result<Handle, Fault> {
-        let list = self.context.heap.new_list(layout, 0)?;
+    pub fn open_list(&mut self, item: &Shape, layout: LayoutId) -> Result<List, Fault> {
+        let mut list = List::new(self.context.heap, layout, 0)?;
         loop {
-            self.push_plain_items(list, item, usize::MAX)?;
+            self.push_plain_items(&mut list, item, usize::MAX)?;
             if self.stream.is_spent(self.context)? {
                 return Ok(list);
             }
-            self.push_some_input(list, item)
+            self.push_some_input(&mut list, item)
                 .map_err(|fault| self.within(fault, format!("item {}", list.len() + 1)))?;
         }
     }
 
-    pub fn ring(&mut self, count: usize, item: &Shape, layout: LayoutId) -> Result<Handle, Fault> {
-        let ring = self.context.heap.new_list(layout, count.min(TRUSTED_ITEMS))?;
+    pub fn ring(&mut self, count: usize, item: &Shape, layout: LayoutId) -> Result<List, Fault> {
+        let mut ring = List::new(self.context.heap, layout, count.min(TRUSTED_ITEMS))?;
         if count > 0 {
             self.skip_gap()?;
-            self.push_run(ring, item, count, Run::Ring)?;
+            self.push_run(&mut ring, item, count, Run::Ring)?;
         }
         Ok(ring)
     }
@@ -59,9 +59,10 @@ impl Reading<'_, '_, '_> {
         (height, width): (usize, usize),
         cell: &Shape,
         layout: LayoutId,
-    ) -> Result<Handle, Fault> {
+        out: &mut Value,
+    ) -> Result<(), Fault> {
         let room = height.saturating_mul(width).min(TRUSTED_ITEMS);
-        let cells = self.context.heap.new_list(layout, room)?;
+        let mut cells = List::new(self.context.heap, layout, room)?;
         // Where the first row is followed by more, which makes this a grid on one line.
         let mut second_row = None;
         for row in 0..if width == 0 { 0 } else { height } {
@@ -72,7 +73,7 @@ impl Reading<'_, '_, '_> {
                     .help("check that the input is whole, and that the grid's height is right");
                 return Err(self.missing(error, "the input ends here"));
             }
-            match (self.push_run(cells, cell, width, Run::Row(row)), second_row) {
+            match (self.push_run(&mut cells, cell, width, Run::Row(row)), second_row) {
                 (Err(Fault::Input(error)), Some(extra)) if error.code == "input::short_line" => {
                     return Err(self.too_long(Run::Row(0), width, extra));
                 }
@@ -80,26 +81,30 @@ impl Reading<'_, '_, '_> {
             }
             if height > 1 && second_row.is_none() && self.stream.skip_blanks(self.context)? {
                 if row > 0 {
-                    return Err(self.too_long(Run::Row(row), width, self.stream.place()));
+                    return Err(self.too_long(Run::Row(row), width, self.stream.offset()));
                 }
-                second_row = Some(self.stream.place());
+                second_row = Some(self.stream.offset());
             }
         }
-        self.context.heap.shape_as_grid(cells, height, width)?;
-        Ok(cells)
+        Ok(out.add_grid(self.context.heap, cells, height, width)?)
     }
 
-    pub fn open_grid(&mut self, cell: &Shape, layout: LayoutId) -> Result<Handle, Fault> {
+    pub fn open_grid(
+        &mut self,
+        cell: &Shape,
+        layout: LayoutId,
+        out: &mut Value,
+    ) -> Result<(), Fault> {
         self.start_token(|| "a grid".to_owned())?;
-        let cells = self.context.heap.new_list(layout, 0)?;
+        let mut cells = List::new(self.context.heap, layout, 0)?;
         let margin = matches!(cell.kind, ShapeKind::Char(_)).then(|| self.stream.column());
         let outer = std::mem::replace(&mut self.one_line, true);
         loop {
-            self.push_plain_items(cells, cell, usize::MAX)?;
+            self.push_plain_items(&mut cells, cell, usize::MAX)?;
             if !self.stream.skip_blanks(self.context)? {
                 break;
             }
-            self.push_some_input(cells, cell)?;
+            self.push_some_input(&mut cells, cell)?;
         }
         self.one_line = outer;
         let (mut height, width) = (1, cells.len());
@@ -108,17 +113,16 @@ impl Reading<'_, '_, '_> {
             if let Some(margin) = margin.filter(|&margin| margin != self.stream.column()) {
                 return Err(self.uneven_margin(height, margin));
             }
-            self.push_run(cells, cell, width, Run::Row(height))?;
+            self.push_run(&mut cells, cell, width, Run::Row(height))?;
             if self.stream.skip_blanks(self.context)? {
-                return Err(self.too_long(Run::Row(height), width, self.stream.place()));
+                return Err(self.too_long(Run::Row(height), width, self.stream.offset()));
             }
             height += 1;
         }
-        self.context.heap.shape_as_grid(cells, height, width)?;
-        Ok(cells)
+        Ok(out.add_grid(self.context.heap, cells, height, width)?)
     }
 
-    pub fn picture(&mut self) -> Result<Handle, Fault> {
+    pub fn picture(&mut self, layout: LayoutId, out: &mut Value) -> Result<(), Fault> {
         while !self.one_line && self.start_line()? && self.stream.line_is_spent(self.context)? {
             self.stream.skip_blanks(self.context)?;
             self.stream.take_if(|ch| ch == '\n', self.context)?;
@@ -127,7 +131,7 @@ impl Reading<'_, '_, '_> {
             return Err(self.ended("a picture"));
         }
         // Each row ends in a line end here, until the width is known.
-        let text = self.context.heap.new_list(LayoutId::CHAR, 0)?;
+        let mut text = List::new(self.context.heap, layout, 0)?;
         let (mut height, mut width) = (0, 0);
         while height == 0 || self.next_row()? {
             let start = text.len();
@@ -135,20 +139,26 @@ impl Reading<'_, '_, '_> {
                 if ch == '\t' {
                     return Err(self.tab_in_picture());
                 }
-                self.context.heap.push(text, &[if is_space(ch) { ' ' } else { ch } as Slot])?;
+                text.push_plain(self.context.heap, &[if is_space(ch) { ' ' } else { ch } as Slot])?;
             }
             (height, width) = (height + 1, width.max(text.len() - start));
-            self.context.heap.push(text, &['\n' as Slot])?;
+            text.push_plain(self.context.heap, &['\n' as Slot])?;
         }
         let heap = &mut *self.context.heap;
-        let cells = heap.repeated(LayoutId::CHAR, &[' ' as Slot], width.saturating_mul(height))?;
-        let rows = text.slots(1).split(|&ch| ch == '\n' as Slot);
-        for (padded, row) in cells.slots_mut(1).chunks_mut(width).zip(rows) {
-            padded[..row.len()].copy_from_slice(row);
+        let mut cells = List::new(heap, layout, width.saturating_mul(height))?;
+        let mut column = 0;
+        for index in 0..text.len() {
+            let ch = text.slots(heap)[index];
+            if ch == '\n' as Slot {
+                (column..width).try_for_each(|_| cells.push_plain(heap, &[' ' as Slot]))?;
+                column = 0;
+            } else {
+                cells.push_plain(heap, &[ch])?;
+                column += 1;
+            }
         }
-        heap.release(text);
-        heap.shape_as_grid(cells, height, width)?;
-        Ok(cells)
+        text.free(heap);
+        Ok(out.add_grid(heap, cells, height, width)?)
     }
 
     /// From the end of a line, moves to the start of the next, and tells whether that has text.
@@ -160,7 +170,7 @@ impl Reading<'_, '_, '_> {
 
     fn push_run(
         &mut self,
-        list: Handle,
+        list: &mut List,
         item: &Shape,
         count: usize,
         run: Run,
@@ -183,25 +193,31 @@ impl Reading<'_, '_, '_> {
         if matches!(item.kind, ShapeKind::Digit(_) | ShapeKind::Char(_)) {
             let next = self.stream.peek(self.context)?;
             if !next.is_none_or(is_space) && next != self.stop {
-                return Err(self.too_long(run, count, self.stream.place()));
+                return Err(self.too_long(run, count, self.stream.offset()));
             }
         }
         Ok(())
     }
 
     /// Adds the items that need no care until the list has `len`, and gives its length.
-    fn push_plain_items(&mut self, list: Handle, item: &Shape, len: usize) -> Result<usize, Fault> {
+    fn push_plain_items(
+        &mut self,
+        list: &mut List,
+        item: &Shape,
+        len: usize,
+    ) -> Result<usize, Fault> {
         if let ShapeKind::Parts(parts) = &item.kind {
             return self.push_plain_tuples(list, parts, len);
         }
-        let Some(quick) = Quick::of(&item.kind, self.arguments).map(Quick::for_many) else {
+        let Some(fast_path) = FastPath::of(&item.kind, self.arguments).map(FastPath::for_many)
+        else {
             return Ok(list.len());
         };
         let arrived = self.stream.arrived();
         let mut rest = arrived;
         for _ in list.len()..len {
-            let Some((value, taken)) = quick.scan(rest, !self.one_line) else { break };
-            self.context.heap.push(list, &[value])?;
+            let Some((value, taken)) = fast_path.scan(rest, !self.one_line) else { break };
+            list.push_plain(self.context.heap, &[value])?;
             rest = &rest[taken..];
         }
         self.stream.advance(arrived.len() - rest.len());
@@ -210,13 +226,13 @@ impl Reading<'_, '_, '_> {
 
     fn push_plain_tuples(
         &mut self,
-        list: Handle,
+        list: &mut List,
         parts: &[Shape],
         len: usize,
     ) -> Result<usize, Fault> {
-        let parts: Option<SmallVec<[Quick; 8]>> = parts
+        let parts: Option<SmallVec<[FastPath; 8]>> = parts
             .iter()
-            .map(|part| Quick::of(&part.kind, self.arguments).map(Quick::for_many))
+            .map(|part| FastPath::of(&part.kind, self.arguments).map(FastPath::for_many))
             .collect();
         let Some(parts) = parts else { return Ok(list.len()) };
         let (arrived, mut taken) = (self.stream.arrived(), 0);
@@ -230,25 +246,25 @@ impl Reading<'_, '_, '_> {
                 };
                 (*slot, end) = (value, end + bytes);
             }
-            self.context.heap.push(list, item)?;
+            list.push_plain(self.context.heap, item)?;
             taken = end;
         }
         self.stream.advance(taken);
         Ok(list.len())
     }
 
-    fn push_item(&mut self, list: Handle, item: &Shape) -> Result<(), Fault> {
+    fn push_item(&mut self, list: &mut List, item: &Shape) -> Result<(), Fault> {
         self.context.heap.interrupt.check()?;
-        let mut value: SmallVec<[Slot; 8]> = smallvec![0; self.context.heap.stride(list)];
-        self.value(item, list.item_layout(), &mut value)?;
-        Ok(self.context.heap.push(list, &value)?)
+        let mut value = Value::new(self.context.heap);
+        self.value(item, list.item_layout(self.context.heap), &mut value)?;
+        Ok(list.push(self.context.heap, value)?)
     }
 
     /// Adds an item of a collection that only the input ends, so the item must take some of it.
-    fn push_some_input(&mut self, list: Handle, item: &Shape) -> Result<(), Fault> {
-        let start = self.stream.place();
+    fn push_some_input(&mut self, list: &mut List, item: &Shape) -> Result<(), Fault> {
+        let start = self.stream.offset();
         self.push_item(list, item)?;
-        if self.stream.place() > start {
+        if self.stream.offset() > start {
             return Ok(());
         }
         let error = Diagnostic::error("run::empty_shape", "this `..` would never end")
@@ -282,25 +298,25 @@ impl Reading<'_, '_, '_> {
     fn too_long(&mut self, run: Run, count: usize, extra: usize) -> Fault {
         let (whole, noun, rule) = run.words();
         let message = format!("{whole} has more than {}", counted(count, noun));
-        let (word, places) = self.stream.word_at(extra, self.context);
+        let (word, offsets) = self.stream.word_at(extra, self.context);
         let help =
             if word.starts_with([',', ';']) { "remove the commas or semicolons" } else { rule };
-        self.fault(Diagnostic::error("input::long_line", message).help(help), places, "too much")
+        self.fault(Diagnostic::error("input::long_line", message).help(help), offsets, "too much")
     }
 
     fn uneven_margin(&self, row: usize, margin: usize) -> Fault {
-        let (column, place) = (self.stream.column(), self.stream.place());
+        let (column, offset) = (self.stream.column(), self.stream.offset());
         let message =
             format!("row {} starts in column {column}, but row 1 in column {margin}", row + 1);
         let error = Diagnostic::error("input::uneven_rows", message)
             .help("if spaces are cells too, use the shape `picture`");
-        self.fault(error, place..place, "starts here")
+        self.fault(error, offset..offset, "starts here")
     }
 
     fn tab_in_picture(&self) -> Fault {
         let error = Diagnostic::error("input::tab", "a tab in a picture could be any width")
             .help("replace it with spaces");
-        self.fault(error, self.stream.place() - 1..self.stream.place(), "a tab")
+        self.fault(error, self.stream.offset() - 1..self.stream.offset(), "a tab")
     }
 }
 

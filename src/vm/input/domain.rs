@@ -5,8 +5,8 @@ use sim_ir::shape::{Allowed, Argument, Shape, ShapeKind, TextPiece};
 use sim_source::diagnostic::{Diagnostic, counted};
 
 use crate::Fault;
-use crate::heap::Handle;
-use crate::view::char_of;
+
+use crate::view::{Values, View, char_of};
 
 /// How many of the allowed values a message lists.
 const LISTED: usize = 12;
@@ -60,48 +60,48 @@ impl Domain<'_> {
             Self::Between(first, i64::MAX) => format!("{noun} of at least {}", show(first)),
             Self::Between(first, last) if first > last => format!("{noun} from an empty range"),
             Self::Between(first, last) => format!("{noun} from {} to {}", show(first), show(last)),
-            Self::Among(values) => one_of(noun, values, show),
+            Self::Among(values) => one_of(noun, values.iter().copied(), show),
         }
     }
 }
 
-fn one_of(noun: &str, values: &[Slot], show: impl Fn(Slot) -> String) -> String {
-    let shown: Vec<_> = values.iter().take(LISTED).map(|&value| show(value)).collect();
+fn one_of<T>(
+    noun: &str,
+    values: impl ExactSizeIterator<Item = T>,
+    show: impl Fn(T) -> String,
+) -> String {
+    let is_cut = values.len() > LISTED;
+    let shown: Vec<_> = values.take(LISTED).map(show).collect();
     match shown.as_slice() {
         [] => format!("{noun} from an empty list"),
         [only] => only.clone(),
-        _ if values.len() > LISTED => format!("one of {}, …", shown.join(", ")),
+        _ if is_cut => format!("one of {}, …", shown.join(", ")),
         [others @ .., last] => format!("{} or {last}", others.join(", ")),
     }
 }
 
-/// The chars of a str.
-pub(super) fn chars_of<'a>(text: Slot) -> &'a [Slot] {
-    Handle::from_slot(text).slots(1)
-}
-
 /// The values that were computed for one item's shape.
 #[derive(Clone, Copy)]
-pub(super) struct Arguments<'a>(pub &'a [Slot]);
+pub(crate) struct Arguments<'a>(pub Values<'a>);
 
 impl<'a> Arguments<'a> {
     #[inline]
-    pub fn domain(self, allowed: Allowed) -> Domain<'a> {
+    pub(super) fn domain(self, allowed: Allowed) -> Domain<'a> {
         match allowed {
             Allowed::Any => Domain::ANY,
-            Allowed::Range { start, end: None, .. } => Domain::Between(self.0[start], i64::MAX),
+            Allowed::Range { start, end: None, .. } => Domain::Between(self.int(start), i64::MAX),
             Allowed::Range { start, end: Some(end), inclusive } => {
-                match self.0[end].checked_sub(i64::from(!inclusive)) {
-                    Some(last) => Domain::Between(self.0[start], last),
+                match self.int(end).checked_sub(i64::from(!inclusive)) {
+                    Some(last) => Domain::Between(self.int(start), last),
                     None => Domain::Between(1, 0),
                 }
             }
-            Allowed::Among(list) => Domain::Among(self.list(list).slots(1)),
+            Allowed::Among(list) => Domain::Among(self.list(list).stored_items()),
         }
     }
 
     /// The numbers of a range's items, counted from `base`, and its first item.
-    pub fn numbered(self, range: Allowed, base: i64) -> (Domain<'a>, Slot) {
+    pub(super) fn numbered(self, range: Allowed, base: i64) -> (Domain<'a>, Slot) {
         match self.domain(range) {
             Domain::Between(first, last) if first <= last => {
                 (Domain::Between(base, base.saturating_add_unsigned(last.abs_diff(first))), first)
@@ -111,22 +111,27 @@ impl<'a> Arguments<'a> {
     }
 
     /// The rows and the columns that a `pos` shape allows.
-    pub fn axes(self, base: i64, size: Option<(Argument, Argument)>) -> [Domain<'a>; 2] {
+    pub(super) fn axes(self, base: i64, size: Option<(Argument, Argument)>) -> [Domain<'a>; 2] {
         size.map_or([Domain::ANY; 2], |(height, width)| {
-            [height, width].map(|side| Domain::numbering(base, self.0[side]))
+            [height, width].map(|side| Domain::numbering(base, self.int(side)))
         })
     }
 
     #[inline]
-    pub fn list(self, argument: Argument) -> Handle {
-        Handle::from_slot(self.0[argument])
+    pub fn int(self, argument: Argument) -> Slot {
+        self.0.slots()[argument]
+    }
+
+    #[inline]
+    pub fn list(mut self, argument: Argument) -> View<'a> {
+        self.0.nth(argument).expect("a shape names only the arguments that it has")
     }
 
     /// A count, a height or a width.
     pub fn size(self, argument: Argument, shape: &Shape) -> Result<usize, Fault> {
-        let size = self.0[argument];
+        let size = self.int(argument);
         if size >= 0 {
-            return Ok(usize::try_from(size).unwrap_or(usize::MAX));
+            return Ok(crate::heap::size(size));
         }
         let error = Diagnostic::error("run::negative_size", format!("the size {size} is negative"))
             .label(shape.span, "cannot be read")
@@ -143,11 +148,10 @@ impl<'a> Arguments<'a> {
             ShapeKind::Digit(allowed) => self.domain(*allowed).describe_ints("a digit"),
             ShapeKind::Char(allowed) => self.domain(*allowed).describe_chars(),
             ShapeKind::Word(None) => "a word".to_owned(),
-            ShapeKind::Word(Some(list)) => one_of("a word", self.list(*list).slots(1), |word| {
-                let start = chars_of(word).iter().take(40).copied().map(char_of);
-                format!("{:?}", start.collect::<String>())
+            ShapeKind::Word(Some(list)) => one_of("a word", self.list(*list).items(), |word| {
+                format!("{:?}", word.chars().take(40).collect::<String>())
             }),
-            ShapeKind::Index1(count) => integer(Domain::numbering(1, self.0[*count])),
+            ShapeKind::Index1(count) => integer(Domain::numbering(1, self.int(*count))),
             ShapeKind::Choice { list, base } => {
                 integer(Domain::numbering(*base, self.list(*list).len() as i64))
             }
@@ -169,10 +173,10 @@ impl<'a> Arguments<'a> {
                 format!("items up to the end of the input, {}", each(item))
             }
             ShapeKind::List { count: Some(count), item } | ShapeKind::Ring { count, item } => {
-                format!("{}, {}", counted(self.0[*count], "item"), each(item))
+                format!("{}, {}", counted(self.int(*count), "item"), each(item))
             }
             ShapeKind::Grid { size: Some((height, width)), cell } => {
-                let (rows, cells) = (self.0[*height], self.0[*width]);
+                let (rows, cells) = (self.int(*height), self.int(*width));
                 format!("{} of {}, {}", counted(rows, "row"), counted(cells, "cell"), each(cell))
             }
             ShapeKind::Grid { size: None, cell } => {

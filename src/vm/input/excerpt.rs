@@ -10,12 +10,12 @@ const CHARS_AFTER: usize = 24;
 
 /// The line and column at which a text starts, both from 1.
 #[derive(Clone, Copy)]
-pub(super) struct Corner {
+pub(super) struct LineColumn {
     pub line: usize,
     pub column: usize,
 }
 
-impl Corner {
+impl LineColumn {
     pub const FIRST: Self = Self { line: 1, column: 1 };
 
     pub fn after(self, text: &str) -> Self {
@@ -32,12 +32,12 @@ impl Corner {
 pub(super) fn excerpt(
     name: &str,
     window: &str,
-    corner: Corner,
+    origin: LineColumn,
     marked: Range<usize>,
     label: String,
 ) -> InputExcerpt {
     let (before, rest) = window.split_at(marked.start);
-    let Corner { line, column } = corner.after(before);
+    let LineColumn { line, column } = origin.after(before);
     let mut shown: Vec<char> = before.chars().rev().take((column - 1).min(CHARS_BEFORE)).collect();
     if shown.len() < column - 1 {
         shown.push('…');

@@ -1,24 +1,23 @@
 //! Input that is made up as the program asks for it, and written down on the way.
 
-use sim_ir::layout::Slot;
 use sim_ir::shape::ReadPlan;
 use sim_source::Span;
 use sim_source::diagnostic::Diagnostic;
 
 use super::GIVEN_UP;
 use super::domain::Arguments;
-use super::drawing::Drawing;
-use super::page::{Gap, Mark, Page};
+use super::sampler::Sampler;
+use super::writer::{Gap, Mark, Writer};
 use crate::Fault;
 use crate::choices::Choices;
-use crate::heap::Heap;
+use crate::heap::{Heap, Value};
 
 /// Once this many picks have been refused for one item, the whole input is given up.
 const MAX_REFUSED_PICKS: usize = 5000;
 
 /// A [`Fault::Input`] from here means that this input should be discarded.
 pub(super) struct Generator {
-    pub page: Page,
+    pub writer: Writer,
     /// Apart from the program's own, so that its `random` gives the same when it reads the text.
     pub choices: Choices,
     /// Whether more input follows, once the program has been told.
@@ -40,7 +39,7 @@ struct ItemStart {
 impl Generator {
     pub fn new(choices: Choices) -> Self {
         Self {
-            page: Page::default(),
+            writer: Writer::default(),
             choices,
             has_more: None,
             promises: 0,
@@ -55,7 +54,7 @@ impl Generator {
         &mut self,
         plan: &ReadPlan,
         arguments: Arguments,
-        result: &mut [Slot],
+        result: &mut Value,
         heap: &mut Heap,
     ) -> Result<(), Fault> {
         if !std::mem::take(&mut self.is_retrying) {
@@ -63,11 +62,11 @@ impl Generator {
             self.choices.accept();
         }
         if plan.first {
-            self.page.leave(Gap::Line);
+            self.writer.leave(Gap::Line);
         }
-        let (mark, picks) = (self.page.mark(), self.choices.count());
+        let (mark, picks) = (self.writer.mark(), self.choices.count());
         self.item_start = ItemStart { mark, picks, has_more: self.has_more };
-        Drawing { generator: self, heap, arguments, one_line: false, stop: None }.value(
+        Sampler { generator: self, heap, arguments, one_line: false, stop: None }.value(
             &plan.shape,
             plan.layout,
             result,
@@ -80,7 +79,7 @@ impl Generator {
             let message = format!("no `{}` that was drawn met its condition", plan.name);
             return Err(discard(message, condition));
         }
-        self.page.erase_to(self.item_start.mark);
+        self.writer.erase_to(self.item_start.mark);
         self.choices.retry_from(self.item_start.picks);
         (self.has_more, self.is_retrying) = (self.item_start.has_more, true);
         Ok(())
@@ -95,6 +94,6 @@ impl Generator {
     }
 }
 
-pub(super) fn discard(reason: String, place: Span) -> Fault {
-    Fault::Input(Box::new(Diagnostic::error(GIVEN_UP, reason).label(place, "here")))
+pub(super) fn discard(reason: String, span: Span) -> Fault {
+    Fault::Input(Box::new(Diagnostic::error(GIVEN_UP, reason).label(span, "here")))
 }

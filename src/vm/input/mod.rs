@@ -4,31 +4,31 @@ mod causes;
 mod collections;
 
 mod domain;
-mod drawing;
 mod excerpt;
+mod fast_path;
 mod generator;
-mod page;
-mod quick;
+mod parser;
 mod reader;
-mod reading;
+mod sampler;
 mod scalars;
 mod stream;
+mod writer;
 
 use std::io::Read;
 use std::ops::Range;
 
-use sim_ir::layout::{Form, LayoutId, Slot};
+use sim_ir::layout::{Form, LayoutId, Layouts, Slot};
 use sim_ir::shape::{ReadPlan, TextPiece};
 use sim_source::Span;
 use sim_source::diagnostic::{Diagnostic, InputExcerpt};
 use smallvec::SmallVec;
 
-use self::domain::Arguments;
+pub(crate) use self::domain::Arguments;
 use self::generator::Generator;
 use self::reader::Reader;
 use super::Fault;
 use super::choices::Choices;
-use super::heap::{Handle, Heap};
+use super::heap::{Heap, Value};
 use super::output::Output;
 
 /// The code of the fault with which generation gives up on an input.
@@ -43,16 +43,16 @@ pub struct Input<'io> {
 }
 
 /// The other parts of a run that reading touches.
-pub struct ReadContext<'a, 'io> {
+pub(crate) struct ReadContext<'a, 'io> {
     pub heap: &'a mut Heap,
     /// Flushed before any wait for input.
     pub output: &'a mut Output<'io>,
 }
 
-/// A place in the input that [`Input::rewind`] can return to.
+/// An offset in the input that [`Input::rewind`] can return to.
 #[derive(Clone, Debug, Default)]
 pub struct Checkpoint {
-    place: usize,
+    offset: usize,
     item: Range<usize>,
 }
 
@@ -76,7 +76,7 @@ impl<'io> Input<'io> {
 
     /// The text that was generated, and the choices behind it.
     pub fn take_generated(&mut self) -> Option<(String, Choices)> {
-        self.generator.take().map(|generator| (generator.page.finish(), generator.choices))
+        self.generator.take().map(|generator| (generator.writer.finish(), generator.choices))
     }
 
     /// Before interactive input waits, `prompt` gets a line, without its end, on what to type.
@@ -96,33 +96,30 @@ impl<'io> Input<'io> {
         self
     }
 
-    /// Reads one item into `result`, which owns the counts in it. `arguments` are borrowed.
+    /// Reads one item into `result`, which owns the collections in it.
     #[inline]
-    pub fn read(
+    pub(crate) fn read(
         &mut self,
         plan: &ReadPlan,
-        arguments: &[Slot],
+        arguments: Arguments,
         result: &mut [Slot],
         mut context: ReadContext<'_, 'io>,
     ) -> Result<(), Fault> {
-        let arguments = Arguments(arguments);
         if let Some(value) = self.reader.read_plain(plan, arguments) {
             result[0] = value;
             return Ok(());
         }
+        let mut value = Value::new(context.heap);
         match &mut self.generator {
-            Some(generator) => generator.read(plan, arguments, result, context.heap),
-            None => self.reader.read(plan, arguments, result, &mut context),
+            Some(generator) => generator.read(plan, arguments, &mut value, context.heap)?,
+            None => self.reader.read(plan, arguments, &mut value, &mut context)?,
         }
+        result.copy_from_slice(value.slots_as(context.heap, plan.layout));
+        Ok(())
     }
 
     /// The condition on the last item is false. `Ok` asks for the item to be read again.
-    pub fn reject(
-        &mut self,
-        plan: &ReadPlan,
-        condition: Span,
-        _: ReadContext,
-    ) -> Result<(), Fault> {
+    pub(crate) fn reject(&mut self, plan: &ReadPlan, condition: Span) -> Result<(), Fault> {
         match &mut self.generator {
             Some(generator) => generator.reject(plan, condition),
             None => Err(self.reader.rejection(plan, condition)),
@@ -130,19 +127,19 @@ impl<'io> Input<'io> {
     }
 
     /// Whether only white space is left.
-    pub fn at_end(&mut self, mut context: ReadContext) -> Result<bool, Fault> {
+    pub(crate) fn at_end(&mut self, mut context: ReadContext) -> Result<bool, Fault> {
         match &mut self.generator {
             Some(generator) => Ok(generator.at_end()),
             None => self.reader.at_end(&mut context),
         }
     }
 
-    pub fn last_item(&self) -> Option<InputExcerpt> {
+    pub(crate) fn last_item(&self) -> Option<InputExcerpt> {
         self.reader.stream.item_excerpt()
     }
 
     /// Flushes the output of a program that has reached its end, and warns of input left over.
-    pub fn finish(&mut self, mut context: ReadContext) -> Result<(), Fault> {
+    pub(crate) fn finish(&mut self, mut context: ReadContext) -> Result<(), Fault> {
         context.output.flush()?;
         self.reader.finish(&mut context);
         Ok(())
@@ -163,7 +160,7 @@ impl<'io> Input<'io> {
 
     /// The text that has been read since a checkpoint.
     pub fn text_since(&self, checkpoint: &Checkpoint) -> &str {
-        self.reader.stream.text_from(checkpoint.place)
+        self.reader.stream.text_from(checkpoint.offset)
     }
 
     /// Forgets what was typed but not read, and any end of input, so that the next read asks anew.
@@ -172,47 +169,41 @@ impl<'io> Input<'io> {
     }
 }
 
-/// The layout of a part of a tuple or struct, and the slot at which it starts.
-fn part_layout(heap: &Heap, whole: LayoutId, index: usize) -> (LayoutId, usize) {
-    match &heap.layouts[whole].form {
-        Form::Tuple(parts) | Form::Struct { fields: parts, .. } => {
-            (parts[index], parts[..index].iter().map(|&part| heap.layouts[part].slots).sum())
-        }
-        _ => (whole, 0),
+/// The layout of a part of a tuple or struct.
+fn part_layout(layouts: &Layouts, whole: LayoutId, index: usize) -> LayoutId {
+    match &layouts[whole].form {
+        Form::Tuple(parts) | Form::Struct { fields: parts, .. } => parts[index],
+        _ => whole,
     }
 }
 
-/// Where the value of a shape inside a text shape goes, and the character that follows it.
+/// The layout of a shape inside a text shape, and the character that follows it.
 struct TextPart {
     layout: LayoutId,
-    offset: usize,
     stop: Option<char>,
 }
 
 /// A part for each piece; that of a literal means nothing.
-fn text_parts(heap: &Heap, pieces: &[TextPiece], whole: LayoutId) -> SmallVec<[TextPart; 10]> {
+fn text_parts(
+    layouts: &Layouts,
+    pieces: &[TextPiece],
+    whole: LayoutId,
+) -> SmallVec<[TextPart; 10]> {
     let is_shape = |piece: &&TextPiece| matches!(piece, TextPiece::Shape(_));
     let is_tuple = pieces.iter().filter(is_shape).count() > 1;
     let mut shapes = 0;
     let parts = pieces.iter().enumerate().map(|(index, piece)| {
-        let (layout, offset) = if is_tuple && is_shape(&piece) {
+        let layout = if is_tuple && is_shape(&piece) {
             shapes += 1;
-            part_layout(heap, whole, shapes - 1)
+            part_layout(layouts, whole, shapes - 1)
         } else {
-            (whole, 0)
+            whole
         };
         let stop = match pieces.get(index + 1) {
             Some(TextPiece::Literal(text)) => text.chars().next(),
             _ => None,
         };
-        TextPart { layout, offset, stop }
+        TextPart { layout, stop }
     });
     parts.collect()
-}
-
-/// Puts an item of a list at the start of `out`, and counts it.
-fn copy_item(heap: &Heap, list: Handle, index: usize, out: &mut [Slot]) {
-    let stride = heap.stride(list);
-    out[..stride].copy_from_slice(&list.slots(stride)[index * stride..][..stride]);
-    heap.retain_values(list.item_layout(), &out[..stride]);
 }

@@ -9,12 +9,13 @@ use sim_source::diagnostic::Diagnostic;
 use sim_source::text::is_space;
 
 use super::domain::Arguments;
-use super::quick::Quick;
-use super::reading::Reading;
+use super::fast_path::FastPath;
+use super::parser::Parser;
 use super::scalars::quoted;
 use super::stream::Stream;
 use super::{Checkpoint, ReadContext, Warnings};
 use crate::Fault;
+use crate::heap::Value;
 
 const END_KEYS: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 /// The search for left-over input gives up after this much white space, which may never end.
@@ -36,9 +37,9 @@ impl<'io> Reader<'io> {
     /// Reads an item that is one plain token, if this one is.
     #[inline(always)]
     pub fn read_plain(&mut self, plan: &ReadPlan, arguments: Arguments) -> Option<Slot> {
-        let quick = Quick::of(&plan.shape.kind, arguments)?;
-        let (value, taken) = quick.scan(self.stream.arrived(), true)?;
-        self.stream.item = self.stream.place()..self.stream.place() + taken;
+        let fast_path = FastPath::of(&plan.shape.kind, arguments)?;
+        let (value, taken) = fast_path.scan(self.stream.arrived(), true)?;
+        self.stream.item = self.stream.offset()..self.stream.offset() + taken;
         self.stream.advance(taken);
         Some(value)
     }
@@ -48,15 +49,15 @@ impl<'io> Reader<'io> {
         &mut self,
         plan: &ReadPlan,
         arguments: Arguments,
-        result: &mut [Slot],
+        result: &mut Value,
         context: &mut ReadContext<'_, 'io>,
     ) -> Result<(), Fault> {
         if self.interactive {
             let needs_end = matches!(plan.shape.kind, ShapeKind::List { count: None, .. });
             self.ask(format!("`{}`: {}", plan.name, arguments.describe(&plan.shape)), needs_end);
         }
-        self.stream.item = self.stream.place()..usize::MAX;
-        let mut reading = Reading {
+        self.stream.item = self.stream.offset()..usize::MAX;
+        let mut parser = Parser {
             stream: &mut self.stream,
             context,
             warnings: &mut self.warnings,
@@ -66,8 +67,8 @@ impl<'io> Reader<'io> {
             in_text: false,
             stop: None,
         };
-        let outcome = reading.value(&plan.shape, plan.layout, result);
-        self.stream.item.end = self.stream.place();
+        let outcome = parser.value(&plan.shape, plan.layout, result);
+        self.stream.item.end = self.stream.offset();
         self.told_how_to_end |= self.stream.question.take().is_none();
         outcome
     }
@@ -122,8 +123,8 @@ impl<'io> Reader<'io> {
     }
 
     fn warn_of_left_over(&mut self, context: &mut ReadContext) {
-        let (_, places) = self.stream.word_at(self.stream.place(), context);
-        let input = Some(Box::new(self.stream.excerpt(places, "never read, from here on")));
+        let (_, offsets) = self.stream.word_at(self.stream.offset(), context);
+        let input = Some(Box::new(self.stream.excerpt(offsets, "never read, from here on")));
         let warning =
             Diagnostic::warning("input::left_over", "the program ended with input left over").help(
                 "check the sizes and counts in the input, and that the program reads all of it",
@@ -133,11 +134,11 @@ impl<'io> Reader<'io> {
 
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.stream.pin();
-        Checkpoint { place: self.stream.place(), item: self.stream.item.clone() }
+        Checkpoint { offset: self.stream.offset(), item: self.stream.item.clone() }
     }
 
     pub fn rewind(&mut self, checkpoint: &Checkpoint) {
-        self.stream.return_to(checkpoint.place);
+        self.stream.return_to(checkpoint.offset);
         self.stream.item = checkpoint.item.clone();
     }
 }

@@ -8,15 +8,15 @@ use sim_source::diagnostic::Diagnostic;
 use sim_source::text::is_space;
 
 use super::causes::not_a_number;
-use super::domain::{Domain, chars_of};
-use super::reading::Reading;
+use super::domain::Domain;
+use super::parser::Parser;
 use crate::Fault;
-use crate::heap::Handle;
+use crate::heap::List;
 use crate::view::char_of;
 
 const DIGIT_HELP: &str = "to read digits that have no spaces between them, use the shape `digit`";
 
-impl Reading<'_, '_, '_> {
+impl Parser<'_, '_, '_> {
     /// Moves to the next token, which must be there, and gives its first character.
     pub fn start_token(&mut self, wanted: impl Fn() -> String) -> Result<char, Fault> {
         self.skip_gap()?;
@@ -47,7 +47,7 @@ impl Reading<'_, '_, '_> {
     pub fn int(&mut self, domain: Domain, noun: &str) -> Result<i64, Fault> {
         let wanted = || domain.describe_ints(noun);
         let first = self.start_token(wanted)?;
-        let start = self.stream.place();
+        let start = self.stream.offset();
         let sign = if matches!(first, '-' | '−') { -1 } else { 1 };
         self.stream.take_if(|ch| matches!(ch, '+' | '-' | '−'), self.context)?;
         let starts_with_zero = self.stream.peek(self.context)? == Some('0');
@@ -63,7 +63,7 @@ impl Reading<'_, '_, '_> {
         if digits == 0 || !(self.in_text || self.stream.peek(self.context)?.is_none_or(is_space)) {
             return Err(self.not_a_number(start, &wanted()));
         }
-        let places = start..self.stream.place();
+        let offsets = start..self.stream.offset();
         let has_leading_zero = starts_with_zero && digits > 1;
         if !domain.contains(value) {
             let looks_unspaced = has_leading_zero || (digits > 2 && domain.is_digits());
@@ -71,17 +71,17 @@ impl Reading<'_, '_, '_> {
                 true => self.stream.word_at(start, self.context).0,
                 false => value.to_string(),
             };
-            return Err(self.not_allowed(&wanted(), &found, places, looks_unspaced));
+            return Err(self.not_allowed(&wanted(), &found, offsets, looks_unspaced));
         }
         if has_leading_zero {
-            self.warn_of_leading_zero(value, places);
+            self.warn_of_leading_zero(value, offsets);
         }
         Ok(value)
     }
 
     pub fn digit(&mut self, domain: Domain) -> Result<i64, Fault> {
         let wanted = || domain.describe_ints("a digit");
-        let (first, start) = (self.start_token(wanted)?, self.stream.place());
+        let (first, start) = (self.start_token(wanted)?, self.stream.offset());
         let Some(value) = first.to_digit(10).map(i64::from) else {
             return Err(self.not_a_number(start, &wanted()));
         };
@@ -94,50 +94,54 @@ impl Reading<'_, '_, '_> {
 
     pub fn char(&mut self, domain: Domain) -> Result<Slot, Fault> {
         let wanted = || domain.describe_chars();
-        let (found, start) = (self.start_token(wanted)?, self.stream.place());
+        let (found, start) = (self.start_token(wanted)?, self.stream.offset());
         if !domain.contains(found as Slot) {
-            let places = start..start + found.len_utf8();
-            return Err(self.not_allowed(&wanted(), &format!("{found:?}"), places, false));
+            let offsets = start..start + found.len_utf8();
+            return Err(self.not_allowed(&wanted(), &format!("{found:?}"), offsets, false));
         }
         self.stream.advance(found.len_utf8());
         Ok(found as Slot)
     }
 
-    pub fn word(&mut self, among: Option<Argument>, shape: &Shape) -> Result<Handle, Fault> {
+    pub fn word(
+        &mut self,
+        among: Option<Argument>,
+        shape: &Shape,
+        layout: LayoutId,
+    ) -> Result<List, Fault> {
         let (arguments, stop) = (self.arguments, self.stop);
         self.start_token(|| arguments.describe(shape))?;
-        let start = self.stream.place();
-        let word = self.context.heap.new_list(LayoutId::CHAR, 4)?;
+        let start = self.stream.offset();
+        let mut word = List::new(self.context.heap, layout, 4)?;
         let belongs = |ch| !is_space(ch) && Some(ch) != stop;
         while let Some(ch) = self.stream.take_if(belongs, self.context)? {
-            self.context.heap.push(word, &[ch as Slot])?;
+            word.push_plain(self.context.heap, &[ch as Slot])?;
         }
-        let is_listed = |list| {
-            arguments.list(list).slots(1).iter().any(|&listed| chars_of(listed) == word.slots(1))
-        };
+        let chars = word.slots(self.context.heap);
+        let is_listed = |list| arguments.list(list).items().any(|it| it.stored_items() == chars);
         if word.len() > 0 && among.is_none_or(is_listed) {
             return Ok(word);
         }
-        let (found, places) = self.stream.word_at(start, self.context);
-        Err(self.not_allowed(&arguments.describe(shape), &quoted(&found), places, false))
+        let (found, offsets) = self.stream.word_at(start, self.context);
+        Err(self.not_allowed(&arguments.describe(shape), &quoted(&found), offsets, false))
     }
 
-    pub fn line(&mut self) -> Result<Handle, Fault> {
+    pub fn line(&mut self, layout: LayoutId) -> Result<List, Fault> {
         if self.one_line {
             self.start_token(|| "text".to_owned())?;
         } else if !self.start_line()? {
             return Err(self.ended("a line"));
         }
-        let line = self.context.heap.new_list(LayoutId::CHAR, 0)?;
+        let mut line = List::new(self.context.heap, layout, 0)?;
         while let Some(ch) = self.stream.take_if(|ch| ch != '\n', self.context)? {
-            self.context.heap.push(line, &[ch as Slot])?;
+            line.push_plain(self.context.heap, &[ch as Slot])?;
         }
         // Any other line now counts as begun, so its end can wait for the next read.
         if line.len() == 0 {
             self.stream.advance(1);
         }
-        let last = line.slots(1).iter().rposition(|&ch| !is_space(char_of(ch)));
-        self.context.heap.truncate(line, last.map_or(0, |last| last + 1));
+        let last = line.slots(self.context.heap).iter().rposition(|&ch| !is_space(char_of(ch)));
+        line.truncate(self.context.heap, last.map_or(0, |last| last + 1));
         Ok(line)
     }
 
@@ -168,7 +172,7 @@ impl Reading<'_, '_, '_> {
     }
 
     fn wrong_text(&mut self, wanted: &str) -> Fault {
-        let (found, places) = self.stream.word_at(self.stream.place(), self.context);
+        let (found, offsets) = self.stream.word_at(self.stream.offset(), self.context);
         let found = match self.stream.arrived().first() {
             None => return self.ended(&format!("{wanted:?}")),
             Some(b'\n') => "the end of the line".to_owned(),
@@ -176,22 +180,22 @@ impl Reading<'_, '_, '_> {
             Some(_) => quoted(&found),
         };
         let error = Diagnostic::error("input::text", format!("expected {wanted:?}, found {found}"));
-        self.fault(error, places, "does not match the shape's text")
+        self.fault(error, offsets, "does not match the shape's text")
     }
 
     fn not_a_number(&mut self, start: usize, wanted: &str) -> Fault {
-        let (word, places) = self.stream.word_at(start, self.context);
+        let (word, offsets) = self.stream.word_at(start, self.context);
         let help = not_a_number(&word, self.stream.is_first_text(start));
         let message = format!("expected {wanted}, found {}", quoted(&word));
         let error = Diagnostic::error("input::not_a_number", message);
-        self.fault(error.maybe_help(help.map(str::to_owned)), places, "not a whole number")
+        self.fault(error.maybe_help(help.map(str::to_owned)), offsets, "not a whole number")
     }
 
     fn too_large(&mut self, start: usize) -> Fault {
-        let (word, places) = self.stream.word_at(start, self.context);
+        let (word, offsets) = self.stream.word_at(start, self.context);
         let message = format!("{} does not fit in a 64-bit int", quoted(&word));
         let error = Diagnostic::error("input::too_large", message).help(DIGIT_HELP);
-        self.fault(error, places, "too many digits")
+        self.fault(error, offsets, "too many digits")
     }
 
     fn not_allowed(&self, wanted: &str, found: &str, at: Range<usize>, unspaced: bool) -> Fault {
@@ -207,13 +211,13 @@ impl Reading<'_, '_, '_> {
         self.fault(error.maybe_help(help.map(str::to_owned)), at, "not allowed here")
     }
 
-    fn warn_of_leading_zero(&mut self, value: i64, places: Range<usize>) {
+    fn warn_of_leading_zero(&mut self, value: i64, offsets: Range<usize>) {
         if std::mem::replace(&mut self.warnings.saw_leading_zero, true) {
             return;
         }
         let message = format!("a number with a leading zero was read as {value}");
         let warning = Diagnostic::warning("input::leading_zero", message).help(DIGIT_HELP);
-        self.warnings.pending.push(self.located(warning, places, "read as one number"));
+        self.warnings.pending.push(self.located(warning, offsets, "read as one number"));
     }
 }
 

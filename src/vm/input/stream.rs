@@ -1,6 +1,6 @@
 //! A window that slides over the input's text, with a cursor in it.
 //!
-//! Places are byte offsets into the whole text. Lines and columns are only counted when the
+//! Offsets count bytes of the whole text. Lines and columns are only counted when the
 //! window moves on or a message needs them.
 
 use std::io::{ErrorKind, Read};
@@ -10,7 +10,7 @@ use sim_source::diagnostic::{Diagnostic, InputExcerpt};
 use sim_source::text::{Decoder, NotText, is_space};
 
 use super::ReadContext;
-use super::excerpt::{Corner, excerpt};
+use super::excerpt::{LineColumn, excerpt};
 use crate::Fault;
 
 const FIRST_CHUNK_BYTES: usize = 4 << 10;
@@ -29,14 +29,14 @@ pub(super) struct Stream<'io> {
     end: Option<Result<(), NotText>>,
     window: String,
     charged_bytes: usize,
-    /// The place where the window starts, and its line and column.
+    /// The offset where the window starts, and its line and column.
     start: usize,
-    corner: Corner,
+    origin: LineColumn,
     /// The cursor, as an index into the window.
     at: usize,
-    /// The window never moves past this place.
+    /// The window never moves past this offset.
     pinned: usize,
-    /// Only white space lies between the cursor and this place.
+    /// Only white space lies between the cursor and this offset.
     blank_until: usize,
     /// The last item, with any white space before it. It ends at `usize::MAX` while it is read.
     pub item: Range<usize>,
@@ -58,7 +58,7 @@ impl<'io> Stream<'io> {
             window: String::new(),
             charged_bytes: FREE_BYTES,
             start: 0,
-            corner: Corner::FIRST,
+            origin: LineColumn::FIRST,
             at: 0,
             pinned: usize::MAX,
             blank_until: 0,
@@ -70,7 +70,7 @@ impl<'io> Stream<'io> {
     }
 
     #[inline]
-    pub fn place(&self) -> usize {
+    pub fn offset(&self) -> usize {
         self.start + self.at
     }
 
@@ -132,8 +132,8 @@ impl<'io> Stream<'io> {
 
     /// Whether only white space is left. The cursor stays, since `line` may want that space.
     pub fn is_spent(&mut self, context: &mut ReadContext) -> Result<bool, Fault> {
-        self.blank_until = self.blank_until.max(self.place());
-        while let Some(ch) = self.peek_past(self.blank_until - self.place(), context)? {
+        self.blank_until = self.blank_until.max(self.offset());
+        while let Some(ch) = self.peek_past(self.blank_until - self.offset(), context)? {
             if !is_space(ch) {
                 return Ok(false);
             }
@@ -161,49 +161,49 @@ impl<'io> Stream<'io> {
 
     pub fn column(&self) -> usize {
         let line_start = self.window[..self.at].rfind('\n').unwrap_or(0);
-        self.corner.after(&self.window[line_start..self.at]).column
+        self.origin.after(&self.window[line_start..self.at]).column
     }
 
-    /// Whether nothing but white space comes before this place.
-    pub fn is_first_text(&self, place: usize) -> bool {
-        self.start == 0 && self.window[..place].chars().all(is_space)
+    /// Whether nothing but white space comes before this offset.
+    pub fn is_first_text(&self, offset: usize) -> bool {
+        self.start == 0 && self.window[..offset].chars().all(is_space)
     }
 
     pub fn is_untouched(&self) -> bool {
         self.chunk.is_empty()
     }
 
-    /// The place after the last text before the cursor, which is where something is missing.
+    /// The offset after the last text before the cursor, which is where something is missing.
     pub fn end_of_text(&self) -> usize {
         self.start + self.window[..self.at].trim_end_matches(is_space).len()
     }
 
-    /// The start of the word at a place, and where that ends. It may lie before the cursor.
-    pub fn word_at(&mut self, place: usize, context: &mut ReadContext) -> (String, Range<usize>) {
+    /// The start of the word at a offset, and where that ends. It may lie before the cursor.
+    pub fn word_at(&mut self, offset: usize, context: &mut ReadContext) -> (String, Range<usize>) {
         const LONGEST: usize = 32;
-        let place = place.max(self.start);
+        let offset = offset.max(self.start);
         let mut word = String::new();
         for _ in 0..LONGEST {
             // A fault further on must not hide the one that is being described.
-            let end = place + word.len();
-            let _ = self.peek_past(end.saturating_sub(self.place()), context);
+            let end = offset + word.len();
+            let _ = self.peek_past(end.saturating_sub(self.offset()), context);
             let rest = end.checked_sub(self.start).and_then(|end| self.window.get(end..));
             match rest.and_then(|rest| rest.chars().next()) {
                 Some(ch) if !is_space(ch) => word.push(ch),
-                _ => return (word, place..end),
+                _ => return (word, offset..end),
             }
         }
-        let end = place + word.len();
-        (word + "…", place..end)
+        let end = offset + word.len();
+        (word + "…", offset..end)
     }
 
     /// Shows some text, or the cursor if the window has left that text behind.
-    pub fn excerpt(&self, places: Range<usize>, label: impl Into<String>) -> InputExcerpt {
-        let marked = match places.start.checked_sub(self.start) {
-            Some(start) => start..(places.end - self.start).min(self.window.len()),
+    pub fn excerpt(&self, offsets: Range<usize>, label: impl Into<String>) -> InputExcerpt {
+        let marked = match offsets.start.checked_sub(self.start) {
+            Some(start) => start..(offsets.end - self.start).min(self.window.len()),
             None => self.at..self.at,
         };
-        excerpt(&self.name, &self.window, self.corner, marked, label.into())
+        excerpt(&self.name, &self.window, self.origin, marked, label.into())
     }
 
     pub fn item_excerpt(&self) -> Option<InputExcerpt> {
@@ -213,22 +213,22 @@ impl<'io> Stream<'io> {
         };
         let end = (self.item.end - self.start).min(self.at);
         let text = self.window.get(start..end)?.trim_start_matches(is_space);
-        let places = self.start + end - text.len()..self.start + end;
-        (!self.item.is_empty()).then(|| self.excerpt(places, "the last item read"))
+        let offsets = self.start + end - text.len()..self.start + end;
+        (!self.item.is_empty()).then(|| self.excerpt(offsets, "the last item read"))
     }
 
     /// Keeps all text from the cursor on, so that [`Self::return_to`] can come back here.
     pub fn pin(&mut self) {
-        self.pinned = self.pinned.min(self.place());
+        self.pinned = self.pinned.min(self.offset());
     }
 
-    /// The text from a pinned place up to the cursor.
-    pub fn text_from(&self, place: usize) -> &str {
-        self.window.get(place.saturating_sub(self.start)..self.at).unwrap_or("")
+    /// The text from a pinned offset up to the cursor.
+    pub fn text_from(&self, offset: usize) -> &str {
+        self.window.get(offset.saturating_sub(self.start)..self.at).unwrap_or("")
     }
 
-    pub fn return_to(&mut self, place: usize) {
-        self.at = place.saturating_sub(self.start).min(self.window.len());
+    pub fn return_to(&mut self, offset: usize) {
+        self.at = offset.saturating_sub(self.start).min(self.window.len());
         self.blank_until = 0;
     }
 
@@ -290,7 +290,7 @@ impl<'io> Stream<'io> {
                 self.passed_item = self.item_excerpt().map(|shown| (self.item.start, shown));
             }
         }
-        self.corner = self.corner.after(&self.window[..passed]);
+        self.origin = self.origin.after(&self.window[..passed]);
         self.window.drain(..passed);
         self.start += passed;
         self.at -= passed;

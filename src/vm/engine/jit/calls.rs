@@ -2,8 +2,8 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I64};
-use cranelift_codegen::ir::{InstBuilder, Value};
-use cranelift_module::Module;
+use cranelift_codegen::ir::{FuncRef, InstBuilder, Value};
+use cranelift_module::{FuncId, Module};
 use sim_ir::native::Native;
 use sim_ir::{Inst, Op, Reg, SiteId, Test};
 
@@ -30,8 +30,8 @@ impl Translator<'_, '_, '_> {
                 };
                 let answer = self.helper(find, &[args[0], key, slots, site]);
                 self.stop_if_stopped(answer);
-                let place = self.builder.ins().iadd_imm_s(answer, -1);
-                self.set(inst.outs[0], place);
+                let position = self.builder.ins().iadd_imm_s(answer, -1);
+                self.set(inst.outs[0], position);
             }
             Op::Native(number, site) => {
                 let (buffer, native) = (
@@ -55,6 +55,14 @@ impl Translator<'_, '_, '_> {
             }
             op => unreachable!("{op:?} is no call"),
         }
+    }
+
+    /// Pieces of compiled code are mapped one by one, and may lie more than 2 GiB apart. Only a
+    /// function's call of itself is sure to reach with a relative address.
+    pub fn far_function(&mut self, id: FuncId) -> FuncRef {
+        let function = self.compiler.module.declare_func_in_func(id, self.builder.func);
+        self.builder.func.dfg.ext_funcs[function].colocated = false;
+        function
     }
 
     /// Not zero if the run is to stop.
@@ -97,13 +105,17 @@ impl Translator<'_, '_, '_> {
             self.builder.ins().brif(obstacle, slow, &[], next, &[]);
             self.builder.switch_to_block(next);
         }
-        self.settle([calls, bytes]);
-        let callee = self.compiler.module.declare_func_in_func(callee, self.builder.func);
+        self.store_budgets([calls, bytes]);
+        let callee = if Some(number) == self.whole_function {
+            self.compiler.module.declare_func_in_func(callee, self.builder.func)
+        } else {
+            self.far_function(callee)
+        };
         let call = self.builder.ins().call(callee, &[self.run_pointer, buffer]);
         let status = self.builder.inst_results(call)[0];
         self.leave_if(status, |this| this.stop_with(helpers::unwind as *const (), site));
         let refunded = self.budgets(1, frame_bytes);
-        self.settle(refunded);
+        self.store_budgets(refunded);
         self.builder.ins().jump(done, &[]);
         self.builder.switch_to_block(slow);
         interpret(self);
@@ -122,7 +134,7 @@ impl Translator<'_, '_, '_> {
         })
     }
 
-    fn settle(&mut self, budgets: [(Value, i32, Value); 2]) {
+    fn store_budgets(&mut self, budgets: [(Value, i32, Value); 2]) {
         for (base, offset, value) in budgets {
             self.builder.ins().store(TRUSTED, value, base, offset);
         }

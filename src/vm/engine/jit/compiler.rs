@@ -11,17 +11,15 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, default_libcall_names};
 use hashbrown::HashMap;
 
+use super::cost::is_affordable;
 use super::translate::{Region, translate};
 use super::{Entry, helpers};
 use crate::engine::Run;
 
-/// Compiling cannot be interrupted, and takes more than linear time. Larger code is interpreted,
-/// and the hot loops in it are compiled one by one.
-const MAX_INSTRUCTIONS: usize = 20_000;
-
 pub(super) struct Compiler {
     pub module: ManuallyDrop<JITModule>,
-    functions: HashMap<u32, FuncId>,
+    /// Those that are too costly to compile have no id.
+    functions: HashMap<u32, Option<FuncId>>,
     /// Declared, and not yet defined.
     waiting: Vec<(FuncId, u32)>,
     /// Gives a helper a way in that preserves every register, by the helper's address.
@@ -74,8 +72,9 @@ impl Compiler {
 
     pub fn hot_loop(&mut self, run: &Run, function: u32, number: u32) -> Option<Entry> {
         let start = run.bytecode[function as usize].loops[number as usize];
-        let end = run.program.functions[function as usize].loop_partners()[start];
-        if end - start > MAX_INSTRUCTIONS {
+        let code = &run.program.functions[function as usize];
+        let end = code.loop_partners()[start];
+        if !is_affordable(code, &run.bytecode[function as usize].allocation, start..end + 1) {
             return None;
         }
         let id = self.declare()?;
@@ -85,14 +84,17 @@ impl Compiler {
 
     /// A function that compiled code can call, unless it is too large.
     pub fn callee(&mut self, run: &Run, number: u32) -> Option<FuncId> {
-        if !self.functions.contains_key(&number)
-            && run.program.functions[number as usize].code.len() <= MAX_INSTRUCTIONS
-        {
-            let id = self.declare()?;
-            self.functions.insert(number, id);
-            self.waiting.push((id, number));
+        if let Some(&known) = self.functions.get(&number) {
+            return known;
         }
-        self.functions.get(&number).copied()
+        let function = &run.program.functions[number as usize];
+        let allocation = &run.bytecode[number as usize].allocation;
+        let id = is_affordable(function, allocation, 0..function.code.len())
+            .then(|| self.declare())
+            .flatten();
+        self.functions.insert(number, id);
+        self.waiting.extend(id.map(|id| (id, number)));
+        id
     }
 
     /// Calling a rare helper through this costs the code around the call no registers.

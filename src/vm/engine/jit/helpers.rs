@@ -25,7 +25,7 @@ pub(super) const SLOW_OPERATORS: [Operator; 3] =
     [Operator::Divide, Operator::Remainder, Operator::Power];
 
 /// A helper for a path that is seldom taken: of a collection and a site.
-pub(super) type Rare = extern "C" fn(&mut Run, Slot, Slot) -> Slot;
+pub(super) type Rare = unsafe extern "C" fn(&mut Run, Slot, Slot) -> Slot;
 
 fn or_stop(run: &mut Run, site: Slot, outcome: Result<Slot, impl Into<Fault>>) -> Slot {
     outcome.unwrap_or_else(|fault| {
@@ -34,29 +34,29 @@ fn or_stop(run: &mut Run, site: Slot, outcome: Result<Slot, impl Into<Fault>>) -
     })
 }
 
-pub(super) extern "C" fn unshare(run: &mut Run, collection: Slot, site: Slot) -> Slot {
+pub(super) unsafe extern "C" fn unshare(run: &mut Run, collection: Slot, site: Slot) -> Slot {
     let copy = run.runtime.heap.unshare(Handle::from_slot(collection));
     or_stop(run, site, copy.map(Handle::to_slot))
 }
 
-pub(super) extern "C" fn make_room(run: &mut Run, list: Slot, site: Slot) -> Slot {
+pub(super) unsafe extern "C" fn make_room(run: &mut Run, list: Slot, site: Slot) -> Slot {
     let outcome = run.runtime.heap.reserve(Handle::from_slot(list), 1);
     or_stop(run, site, outcome.map(|()| 0))
 }
 
-pub(super) extern "C" fn free(run: &mut Run, collection: Slot) -> Slot {
+pub(super) unsafe extern "C" fn free(run: &mut Run, collection: Slot) -> Slot {
     run.runtime.heap.free(Handle::from_slot(collection));
     0
 }
 
-pub(super) extern "C" fn new_list(
+pub(super) unsafe extern "C" fn new_list(
     run: &mut Run,
     room: Slot,
     len: Slot,
     item: Slot,
     site: Slot,
 ) -> Slot {
-    let list = run.runtime.heap.new_unfilled(LayoutId(item as u32), room as usize, len as usize);
+    let list = run.runtime.heap.new_unfilled(LayoutId(item as u32), room, len);
     or_stop(run, site, list.map(Handle::to_slot))
 }
 
@@ -82,14 +82,13 @@ pub(super) unsafe extern "C" fn fail(
     values: *const Slot,
     count: usize,
 ) -> Slot {
-    // SAFETY: the caller's promise.
-    run.stop(site as SiteId, None, unsafe { std::slice::from_raw_parts(values, count) });
+    run.stop(site as SiteId, None, std::slice::from_raw_parts(values, count));
     STOPPED
 }
 
 /// Notes a call that was in progress when the run stopped.
 pub(super) extern "C" fn unwind(run: &mut Run, site: Slot) -> Slot {
-    run.stop.calls.push(site as SiteId);
+    run.stop.add_call(site as SiteId);
     STOPPED
 }
 
@@ -103,15 +102,13 @@ pub(super) unsafe extern "C" fn native(
     arguments: usize,
     site: Slot,
 ) -> Slot {
-    // SAFETY: the caller's promise.
     let (results, arguments) =
-        unsafe { std::slice::from_raw_parts_mut(buffer, results + arguments) }
-            .split_at_mut(results);
-    let outcome = run.runtime.call(native, arguments, results);
+        std::slice::from_raw_parts_mut(buffer, results + arguments).split_at_mut(results);
+    let outcome = run.runtime.call(native, &run.program.layouts, arguments, results);
     or_stop(run, site, outcome.map(|()| 0))
 }
 
-/// `Native::Find`, which searches spend their time in. Gives one more than the place, or 0.
+/// `Native::Find`, which searches spend their time in. Gives one more than the position, or 0.
 ///
 /// Unless it is 0, `SLOTS` repeats `slots`, so that the loops over a short key are unrolled.
 ///
@@ -125,12 +122,9 @@ pub(super) unsafe extern "C" fn find<const SLOTS: usize>(
     site: Slot,
 ) -> Slot {
     let slots = if SLOTS == 0 { slots } else { SLOTS };
-    // SAFETY: the caller's promise.
-    let place = run
-        .runtime
-        .heap
-        .find(Handle::from_slot(table), unsafe { std::slice::from_raw_parts(key, slots) });
-    or_stop(run, site, place.map(|place| place.map_or(0, |place| place as Slot + 1)))
+    let position =
+        run.runtime.heap.find(Handle::from_slot(table), std::slice::from_raw_parts(key, slots));
+    or_stop(run, site, position.map(|position| position.map_or(0, |position| position as Slot + 1)))
 }
 
 /// A call that meets a limit, has no stack left, or is of a function that is not compiled.
@@ -147,11 +141,12 @@ pub(super) unsafe extern "C" fn interpret(
     if let Err(fault) = run.enter(number) {
         return or_stop(run, site, Err(fault));
     }
-    // SAFETY: the caller's promise.
-    let buffer = unsafe {
-        std::slice::from_raw_parts_mut(buffer, function.parameters.max(function.results))
-    };
-    let Ok(results) = interpreter::interpret(run, number, &buffer[..function.parameters], None)
+    let buffer = std::slice::from_raw_parts_mut(
+        buffer,
+        function.parameters.len().max(function.results.len()),
+    );
+    let Ok(results) =
+        interpreter::interpret(run, number, &buffer[..function.parameters.len()], None)
     else {
         return unwind(run, site);
     };

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::Variable;
-use cranelift_module::Module;
+
 use sim_ir::{Binary, Field, Inst, Op, Operand, Reg, SiteId, Size, Test};
 
 use super::helpers;
@@ -39,20 +39,24 @@ impl Translator<'_, '_, '_> {
         self.set_size(collection, field, new);
     }
 
-    fn count(&mut self, collection: Value) -> Value {
-        self.builder.ins().load(I32, TRUSTED, collection, Object::COUNT)
+    fn references(&mut self, collection: Value) -> Value {
+        self.builder.ins().load(I32, TRUSTED, collection, Object::REFERENCES)
     }
 
-    fn add_to_count(&mut self, collection: Value, change: i64) -> Value {
-        let old = self.count(collection);
+    fn add_references(&mut self, collection: Value, change: i64) -> Value {
+        let old = self.references(collection);
         let new = self.builder.ins().iadd_imm_s(old, change);
-        self.builder.ins().store(TRUSTED, new, collection, Object::COUNT);
+        self.builder.ins().store(TRUSTED, new, collection, Object::REFERENCES);
         collection
     }
 
     fn is_shared(&mut self, collection: Value, wanted: bool) -> Value {
-        let count = self.count(collection);
-        self.builder.ins().icmp_imm_s(if wanted { IntCC::NotEqual } else { IntCC::Equal }, count, 1)
+        let references = self.references(collection);
+        self.builder.ins().icmp_imm_s(
+            if wanted { IntCC::NotEqual } else { IntCC::Equal },
+            references,
+            1,
+        )
     }
 
     fn data(&mut self, collection: Value) -> Value {
@@ -71,7 +75,7 @@ impl Translator<'_, '_, '_> {
     }
 
     /// Of the three candidates, those that are out of range are large without their sign.
-    pub fn ring_place(
+    pub fn ring_index(
         &mut self,
         ring: Value,
         index: Value,
@@ -79,29 +83,28 @@ impl Translator<'_, '_, '_> {
         may_be_negative: bool,
     ) -> Value {
         let turn = self.size(ring, Object::SIDE);
-        let place = self.builder.ins().iadd(turn, index);
-        let before = self.builder.ins().isub(place, len);
-        let least = self.builder.ins().umin(place, before);
+        let position = self.builder.ins().iadd(turn, index);
+        let before = self.builder.ins().isub(position, len);
+        let least = self.builder.ins().umin(position, before);
         if !may_be_negative {
             return least;
         }
-        let after = self.builder.ins().iadd(place, len);
+        let after = self.builder.ins().iadd(position, len);
         self.builder.ins().umin(least, after)
     }
 
     /// For a length that is a power of two.
-    pub fn masked_ring_place(&mut self, ring: Value, index: Value, mask: i64) -> Value {
+    pub fn masked_ring_index(&mut self, ring: Value, index: Value, mask: i64) -> Value {
         let turn = self.size(ring, Object::SIDE);
-        let place = self.builder.ins().iadd(turn, index);
-        self.builder.ins().band_imm_u(place, mask)
+        let position = self.builder.ins().iadd(turn, index);
+        self.builder.ins().band_imm_u(position, mask)
     }
 
     fn rare(&mut self, helper: helpers::Rare, collection: Value, site: SiteId) -> Value {
         let site = self.int(site.into());
         let answer = match self.compiler.trampoline(helper) {
             Some(trampoline) => {
-                let callee =
-                    self.compiler.module.declare_func_in_func(trampoline, self.builder.func);
+                let callee = self.far_function(trampoline);
                 self.builder.ins().call(callee, &[self.run_pointer, collection, site]);
                 self.answer()
             }
@@ -160,7 +163,7 @@ impl Translator<'_, '_, '_> {
 
             Op::Load(field) => {
                 let address = self.item_address(inst, args, field);
-                self.builder.ins().load(I64, TRUSTED, address, 8 * field.offset as i32)
+                self.builder.ins().load(I64, TRUSTED, address, 8 * i32::from(field.offset))
             }
             Op::GetGlobal(slot) => {
                 let globals = self.run_field(helpers::GLOBALS);
@@ -223,18 +226,18 @@ impl Translator<'_, '_, '_> {
         match inst.op {
             Op::Store(field) => {
                 let address = self.item_address(inst, args, field);
-                self.builder.ins().store(TRUSTED, args[2], address, 8 * field.offset as i32);
+                self.builder.ins().store(TRUSTED, args[2], address, 8 * i32::from(field.offset));
             }
             Op::SetGlobal(slot) => {
                 let globals = self.run_field(helpers::GLOBALS);
                 self.builder.ins().store(TRUSTED, args[0], globals, 8 * slot as i32);
             }
-            Op::Retain => _ = self.add_to_count(args[0], 1),
+            Op::Retain => _ = self.add_references(args[0], 1),
             Op::Release => {
                 let is_shared = self.is_shared(args[0], true);
                 self.either(
                     is_shared,
-                    |this| this.add_to_count(args[0], -1),
+                    |this| this.add_references(args[0], -1),
                     false,
                     |this| this.helper(helpers::free as *const (), args),
                 );
@@ -244,9 +247,9 @@ impl Translator<'_, '_, '_> {
                 let data = self.data(args[0]);
                 let data = self.builder.ins().iadd_imm_s(data, 8 * i64::from(stride));
                 self.builder.ins().store(TRUSTED, data, args[0], Object::DATA);
-                [(Object::LEN, -1), (Object::ROOM, -1), (Object::FRONT, 1)]
-                    .into_iter()
-                    .for_each(|(field, change)| self.add_to_size(args[0], field, change));
+                for (field, change) in [(Object::LEN, -1), (Object::ROOM, -1), (Object::FRONT, 1)] {
+                    self.add_to_size(args[0], field, change);
+                }
             }
             Op::TurnTo => self.set_size(args[0], Object::SIDE, args[1]),
             op => unreachable!("{op:?} is not left after optimisation"),

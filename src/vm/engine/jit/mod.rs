@@ -1,8 +1,12 @@
 //! The native engine: which code is compiled when, and the way into it.
-#![allow(unsafe_code)]
+//!
+//! Its unsafe functions take a run of the program that the code was compiled from, and values of
+//! the types that the IR gives them.
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
 mod calls;
 mod compiler;
+mod cost;
 mod helpers;
 mod memory;
 mod new_lists;
@@ -70,7 +74,7 @@ impl Tiers {
 
     /// Runs a function as compiled code, if it is hot and can be compiled. `values` are its
     /// arguments, and then its results.
-    pub fn run_function(
+    pub unsafe fn run_function(
         &mut self,
         run: &mut Run,
         number: u32,
@@ -85,15 +89,14 @@ impl Tiers {
         let tier = &mut self.functions[number as usize];
         (tier.entry, tier.fuel) = (entry, if entry.is_some() { 0 } else { u32::MAX });
         let (entry, function) = (entry?, &run.program.functions[number as usize]);
-        values.resize(function.parameters.max(function.results), 0);
-        // SAFETY: the code was compiled from this run's program, and the buffer is large enough.
-        let status = unsafe { entry(run, values.as_mut_ptr()) };
-        values.truncate(function.results);
+        values.resize(function.parameters.len().max(function.results.len()), 0);
+        let status = entry(run, values.as_mut_ptr());
+        values.truncate(function.results.len());
         Some(if status == STOPPED { Err(Stopped) } else { Ok(()) })
     }
 
     /// Runs the rest of a hot loop as compiled code, and gives the label that it leaves by.
-    pub fn run_loop(
+    pub unsafe fn run_loop(
         &mut self,
         run: &mut Run,
         function: u32,
@@ -105,8 +108,7 @@ impl Tiers {
         let tier = &mut self.functions[function as usize];
         tier.loop_entries[number as usize] = entry;
         tier.loop_fuel[number as usize] = if entry.is_some() { 0 } else { u32::MAX };
-        // SAFETY: the code was compiled for this loop of this run's program, whose frame this is.
-        let status = unsafe { entry?(run, frame) };
+        let status = entry?(run, frame);
         Some(if status == STOPPED { Err(Stopped) } else { Ok(status as u32) })
     }
 }

@@ -45,7 +45,7 @@ impl Translator<'_, '_, '_> {
         let tag = self.builder.ins().iadd_imm_s(step, i64::from(Object::bare_tag(item)));
         let (zero, one) = (self.int(0), self.int(1));
         for (field, value) in [
-            (Object::COUNT, one),
+            (Object::REFERENCES, one),
             (Object::LEN, len),
             (Object::ROOM, room),
             (Object::SIDE, zero),

@@ -32,14 +32,14 @@ impl Translator<'_, '_, '_> {
                 self.builder.ins().uextend(I64, holds)
             }
             Op::Select => self.builder.ins().select(args[0], args[1], args[2]),
-            Op::RingPlace
+            Op::RingIndex
                 if let Some(len @ 1..) = inst.args[2].constant()
                     && len.count_ones() == 1 =>
             {
-                self.masked_ring_place(args[0], args[1], len - 1)
+                self.masked_ring_index(args[0], args[1], len - 1)
             }
-            Op::RingPlace => {
-                self.ring_place(args[0], args[1], args[2], constant.is_none_or(|index| index < 0))
+            Op::RingIndex => {
+                self.ring_index(args[0], args[1], args[2], constant.is_none_or(|index| index < 0))
             }
             Op::Cell => {
                 let row = self.builder.ins().imul(args[0], args[1]);
@@ -49,11 +49,11 @@ impl Translator<'_, '_, '_> {
         })
     }
 
+    /// The mask keeps it inside the table when it is hoisted above the test that `dir` is one.
     fn table_entry(&mut self, table: &'static [Slot; 8], dir: Value) -> Value {
-        let (start, offset) = (
-            self.int(table.as_ptr().expose_provenance() as i64),
-            self.builder.ins().ishl_imm_u(dir, 3),
-        );
+        let start = self.int(table.as_ptr().expose_provenance() as i64);
+        let index = self.builder.ins().band_imm_u(dir, 7);
+        let offset = self.builder.ins().ishl_imm_u(index, 3);
         let address = self.builder.ins().iadd(start, offset);
         self.builder.ins().load(I64, TRUSTED, address, 0)
     }

@@ -10,7 +10,7 @@ pub(super) const MAX_UNPOLLED_WORK: usize = 128;
 pub(super) fn work(inst: &Inst) -> usize {
     let by_variable = || inst.args[1].constant().is_none();
     match inst.op {
-        Op::LoopStart
+        Op::LoopStart { .. }
         | Op::Native(..)
         | Op::NewList(..)
         | Op::Retain
@@ -23,7 +23,7 @@ pub(super) fn work(inst: &Inst) -> usize {
                 5
             }
         }
-        Op::Label(_) | Op::Copy | Op::Changed { .. } | Op::Bounded | Op::Seldom => 0,
+        Op::Label(_) | Op::Copy | Op::Changed { .. } | Op::Cold => 0,
         _ => 1,
     }
 }

@@ -47,6 +47,8 @@ pub(super) struct Translator<'a, 'm, 'io> {
     pub builder: FunctionBuilder<'a>,
     pub compiler: &'a mut Compiler,
     pub run: &'a Run<'m, 'io>,
+    /// Its number, unless this is only a loop.
+    pub whole_function: Option<u32>,
     /// The two parameters.
     pub run_pointer: Value,
     buffer: Value,
@@ -92,6 +94,7 @@ pub(super) fn translate(
         builder,
         compiler,
         run,
+        whole_function: region.hot_loop.is_none().then_some(region.function),
         data_pointers: Vec::new(),
         registers: HashMap::new(),
         labels: HashMap::new(),
@@ -104,7 +107,7 @@ pub(super) fn translate(
         Some(span) => this.hot_loop(code, span, &run.bytecode[region.function as usize].allocation),
         None => {
             let parameters: Vec<(Reg, u32)> =
-                (0..function.parameters as Reg).map(|reg| (reg, reg)).collect();
+                (0..function.parameters.len() as Reg).map(|reg| (reg, reg)).collect();
             this.body(code, &parameters, &[]);
         }
     }
@@ -118,7 +121,7 @@ fn label_depths(code: &[Inst]) -> HashMap<Label, usize> {
     let (mut depths, mut depth) = (HashMap::new(), 0);
     for inst in code {
         match inst.op {
-            Op::LoopStart => depth += 1,
+            Op::LoopStart { .. } => depth += 1,
             Op::LoopEnd(_) => depth -= 1,
             Op::Label(label) => _ = depths.insert(label, depth),
             _ => {}
@@ -184,7 +187,6 @@ impl<'a> Translator<'a, '_, '_> {
         let (mut rest, mut falls_through) = (code, true);
         while let Some(inst) = rest.split_off_first() {
             if let Some(innermost) = self.loops.last_mut() {
-                innermost.is_bounded |= inst.op == Op::Bounded;
                 innermost.work += work(inst);
             }
             match inst.op {
@@ -196,7 +198,7 @@ impl<'a> Translator<'a, '_, '_> {
                     }
                     self.builder.switch_to_block(block);
                 }
-                Op::LoopStart => {
+                Op::LoopStart { is_bounded } => {
                     // Testing at the bottom saves a jump a round.
                     let leaves =
                         |label| depths.get(&label).is_none_or(|&depth| depth <= self.loops.len());
@@ -204,16 +206,18 @@ impl<'a> Translator<'a, '_, '_> {
                         .first()
                         .filter(|next| matches!(next.op, Op::Branch(_, label) if leaves(label)));
                     rest = &rest[usize::from(test.is_some())..];
-                    test.into_iter().for_each(|test| self.instruction(test));
+                    if let Some(test) = test {
+                        self.instruction(test);
+                    }
                     let end = rest
                         .iter()
-                        .position(|inst| matches!(inst.op, Op::LoopStart | Op::LoopEnd(_)));
-                    if let Some(end) = end.filter(|&end| rest[end].op != Op::LoopStart) {
+                        .position(|inst| matches!(inst.op, Op::LoopStart { .. } | Op::LoopEnd(_)));
+                    if let Some(end) = end.filter(|&end| !rest[end].op.is_loop_start()) {
                         self.hold_data_pointers(&rest[..end]);
                     }
                     let round = self.builder.create_block();
                     self.go_on_in(round);
-                    self.loops.push(OpenLoop { round, test, is_bounded: false, work: 0 });
+                    self.loops.push(OpenLoop { round, test, is_bounded, work: 0 });
                 }
                 _ => self.instruction(inst),
             }
@@ -296,7 +300,9 @@ impl<'a> Translator<'a, '_, '_> {
                         this.stop_with(helpers::interrupted as *const (), site)
                     });
                 }
-                test.into_iter().for_each(|test| self.instruction(test));
+                if let Some(test) = test {
+                    self.instruction(test);
+                }
                 self.builder.ins().jump(round, &[]);
                 self.data_pointers.clear();
             }
@@ -304,8 +310,8 @@ impl<'a> Translator<'a, '_, '_> {
                 let fails = self.test(test.negated(), args[0], args[1]);
                 self.leave_if(fails, |this| this.fail(site, &args[2..]));
             }
-            Op::Bounded => {}
-            Op::Seldom => {
+
+            Op::Cold => {
                 let cold = self.cold_block();
                 self.go_on_in(cold);
             }
