@@ -7,6 +7,7 @@ pub mod instrument;
 pub mod library;
 pub mod lower;
 mod optimise;
+mod plan;
 
 use sim_ir::Executable;
 use sim_source::diagnostic::Diagnostic;

@@ -85,7 +85,8 @@ pub struct Global {
     pub layout: LayoutId,
 }
 
-/// The parameters arrive, borrowed, in the first registers. The results are owned.
+/// The parameters arrive in the first registers, borrowed unless the plan says otherwise. The
+/// results are owned.
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: String,

@@ -14,7 +14,7 @@ pub enum Native {
     Filled(LayoutId),
     /// `list, times`.
     Repeated,
-    /// `list, more`.
+    /// `list, more`: takes the list over, shared or not, and gives it back longer.
     Extend,
     /// `list, len`.
     Truncate,
@@ -28,6 +28,8 @@ pub enum Native {
     Sort(LayoutId),
     /// Two values, to -1, 0 or 1.
     Compare(LayoutId),
+    /// Two values, to 0 if they are equal.
+    Differ(LayoutId),
 
     NewTable {
         key: LayoutId,
@@ -35,8 +37,8 @@ pub enum Native {
     },
     /// `table, key`, to the entry's index or -1.
     Find,
-    /// `table, key`, to the entry's index and whether it is new.
-    FindOrAdd,
+    /// `table, key`, to the entry's index and whether it is new. With the layout of an entry.
+    FindOrAdd(LayoutId),
     /// `table, key`.
     Remove,
     Order,
@@ -85,7 +87,7 @@ impl Native {
         Some(match self {
             Self::Filled(item) => [followed(Scalar, of(&[*item])), vec![Sequence(*item)]],
             Self::Repeated => [vec![list()?, Scalar], vec![list()?]],
-            Self::Extend => [vec![list()?; 2], vec![]],
+            Self::Extend => [vec![list()?; 2], vec![list()?]],
             Self::Truncate => [vec![list()?, Scalar], vec![]],
             Self::Prepend | Self::Unrotate => [vec![list()?], vec![]],
             Self::RotateRun => [vec![list()?, Scalar, Scalar, Scalar], vec![]],
@@ -96,10 +98,12 @@ impl Native {
                     .starts_with(&of(&[*key]))
                     .then(|| [vec![Sequence(item)], vec![]])?
             }
-            Self::Compare(layout) => [of(&[*layout; 2]), vec![Scalar]],
+            Self::Compare(layout) | Self::Differ(layout) => [of(&[*layout; 2]), vec![Scalar]],
             Self::NewTable { entry, .. } => [vec![], vec![Table(*entry)]],
             Self::Find => [keyed()?, vec![Scalar]],
-            Self::FindOrAdd => [keyed()?, vec![Scalar; 2]],
+            Self::FindOrAdd(entry) => {
+                [keyed().filter(|it| it[0] == Table(*entry))?, vec![Scalar; 2]]
+            }
             Self::Remove => [keyed()?, vec![]],
             Self::Order => [vec![table()?], vec![]],
             Self::Marks => [vec![Scalar], vec![Sequence(LayoutId::INT), Scalar]],
@@ -132,7 +136,7 @@ impl Native {
     pub fn may_share(&self) -> bool {
         matches!(
             self,
-            Self::Filled(_) | Self::Repeated | Self::Extend | Self::FindOrAdd | Self::Read(_)
+            Self::Filled(_) | Self::Repeated | Self::Extend | Self::FindOrAdd(_) | Self::Read(_)
         )
     }
 }

@@ -32,11 +32,7 @@ impl Runtime<'_> {
                     .repeated(list.item_layout(), list.slots(heap.stride(list)), times)?
                     .to_slot();
             }
-            Native::Extend => {
-                let items = collection(1).slots(heap.stride(collection(1)));
-                heap.push_all(collection(0), items)?;
-                heap.retain_values(collection(1).item_layout(), items);
-            }
+            Native::Extend => results[0] = heap.extended(collection(0), collection(1))?.to_slot(),
             Native::Truncate => heap.truncate(collection(0), arguments[1] as usize),
             Native::Prepend => heap.prepend(collection(0), 1)?,
             Native::Unrotate => heap.unrotate(collection(0))?,
@@ -46,9 +42,10 @@ impl Runtime<'_> {
                 rotate_right(&mut collection(0).slots_mut(stride)[start..end], k);
             }
             Native::Sort(key) => heap.sort(collection(0), *key)?,
-            Native::Compare(layout) => {
+            Native::Compare(layout) | Native::Differ(layout) => {
                 let (a, b) = arguments.split_at(arguments.len() / 2);
-                results[0] = heap.compare(*layout, a, b)? as Slot;
+                results[0] =
+                    heap.compare(*layout, a, b, matches!(native, Native::Differ(_)))? as Slot;
             }
             Native::NewTable { key, entry } => results[0] = heap.new_table(*key, *entry)?.to_slot(),
             Native::Find => {
@@ -56,7 +53,7 @@ impl Runtime<'_> {
                     .find(collection(0), &arguments[1..])?
                     .map_or(-1, |position| position as Slot)
             }
-            Native::FindOrAdd => {
+            Native::FindOrAdd(_) => {
                 let (position, is_new) = heap.find_or_add(collection(0), &arguments[1..])?;
                 (results[0], results[1]) = (position as Slot, is_new.into());
             }

@@ -66,7 +66,11 @@ impl Subject {
         }
     }
 
-    /// Not optimised, and with none of the program's functions inlined.
+    fn unoptimised(&self) -> Executable {
+        self.analysis.to_ir(Options { is_unoptimised: true, ..Options::default() })
+    }
+
+    /// With no plan either: no function is inlined, and no name looked through.
     fn as_written(&self) -> Executable {
         self.analysis.to_ir(Options { trace: true, is_unoptimised: true, ..Options::default() })
     }
@@ -133,7 +137,7 @@ fn compare(sample: &Sample, tiered: Engine) -> Result<Verdict, Verdict> {
         false => Verdict::Rejected(error),
     };
     let subject = Subject::new(&sample.plain()).map_err(refused)?;
-    let expected = subject.interpret(subject.as_written(), TIGHT);
+    let expected = subject.interpret(subject.unoptimised(), TIGHT);
     if ["sim::limit", "sim::io::write"].iter().any(|code| expected.error.starts_with(code)) {
         return Ok(Verdict::TooLarge);
     }
@@ -141,7 +145,11 @@ fn compare(sample: &Sample, tiered: Engine) -> Result<Verdict, Verdict> {
         true => Ok(()),
         false => Err(Verdict::Differs(who, format!("{found:#?}\ninstead of {expected:#?}"))),
     };
-    judge("the program as written", true, &expected)?;
+    judge("the unoptimised program", true, &expected)?;
+    // Where two items of a chain of lists would fail, either may be the one that is reported.
+    let found = subject.interpret(subject.as_written(), LOOSE);
+    let agrees = (&found.output, found.exit_code) == (&expected.output, expected.exit_code);
+    judge("the program as written", agrees, &found)?;
     let optimised = subject.optimised();
     for (who, engine) in
         [("the optimiser", Engine::Interpreter), ("native", Engine::Native), ("auto", tiered)]

@@ -23,7 +23,7 @@ const USES_RANDOM: Effects = 8;
 /// Has an `assert` or a `require`.
 const CHECKS: Effects = 16;
 /// Has a `break`, `continue` or `return`.
-const JUMPS: Effects = 32;
+pub const JUMPS: Effects = 32;
 
 /// What a call of a function may do. The sets hold indexes into [`Program::globals`].
 #[derive(Clone, Debug, Default)]

@@ -4,6 +4,7 @@ mod access;
 mod annotations;
 mod builtins;
 mod calls;
+pub(crate) mod children;
 mod control;
 mod declarations;
 pub mod effects;

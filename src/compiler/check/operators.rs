@@ -253,6 +253,12 @@ impl Checker {
             ExprKind::Range { .. } => {
                 Expr::new(ExprKind::InRange(Box::new(item), Box::new(collection)), Type::BOOL, span)
             }
+            // The dict knows its keys without listing them.
+            ExprKind::Builtin(call, _, arguments)
+                if self.program.calls[call].definition.lists_keys() =>
+            {
+                self.operator_call("_is_in", [item].into_iter().chain(arguments).collect(), span)
+            }
             _ => self.operator_call("_is_in", vec![item, collection], span),
         };
         if negated { Expr::new(ExprKind::Not(Box::new(test)), Type::BOOL, span) } else { test }

@@ -61,7 +61,9 @@ pub enum Role {
 pub struct Uses {
     /// Walks from start to end; one inside a loop or a lambda counts as two.
     pub walks: usize,
-    /// Whether its length or single items are asked for.
+    /// Whether its length is asked for.
+    pub measured: bool,
+    /// Whether single items are.
     pub indexed: bool,
     pub whole: bool,
     /// For a generator's parameter: whether it is used once the first item has been given.
@@ -253,7 +255,7 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    pub(super) fn for_each_variable(&self, visit: &mut dyn FnMut(VariableId)) {
+    pub(crate) fn for_each_variable(&self, visit: &mut dyn FnMut(VariableId)) {
         match self {
             Self::Bind(id) => visit(*id),
             Self::Discard => {}

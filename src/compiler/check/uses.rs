@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::tree::{Access, Clause, Expr, ExprKind, Pattern, Program, Uses, VariableId};
+use crate::library::primitive::{Primitive, Query};
 
 /// Fills in [`Uses`] for one body, whose built-in calls already have their instances.
 pub(super) fn record(program: &mut Program, body: &Expr) {
@@ -24,8 +25,9 @@ struct Recorder<'a> {
     is_yielding: bool,
 }
 
-const WHOLE: Uses = Uses { walks: 0, indexed: false, whole: true, held: false };
+const WHOLE: Uses = Uses { walks: 0, measured: false, indexed: false, whole: true, held: false };
 const WALKED: Uses = Uses { walks: 1, whole: false, ..WHOLE };
+const MEASURED: Uses = Uses { measured: true, whole: false, ..WHOLE };
 const INDEXED: Uses = Uses { indexed: true, whole: false, ..WHOLE };
 
 impl Recorder<'_> {
@@ -38,6 +40,7 @@ impl Recorder<'_> {
         let repeats = self.depth > self.declared_at.get(&id).copied().unwrap_or(0);
         let uses = &mut self.program.variables[id].uses;
         uses.walks += if repeats { 2 * how.walks } else { how.walks }.min(2);
+        uses.measured |= how.measured;
         uses.indexed |= how.indexed;
         uses.whole |= how.whole;
         uses.held |= self.is_yielding;
@@ -97,9 +100,10 @@ impl Program {
     /// How a built-in uses one of its arguments.
     pub fn parameter_uses(&self, call: usize, index: usize) -> Uses {
         let call = &self.calls[call];
-        match (call.definition.name, index) {
+        match (call.definition.primitive(), index) {
             (_, 0) if call.definition.is_verb() => WHOLE,
-            ("len" | "empty" | "_last_index" | "_order", _) => INDEXED,
+            (Some(Primitive::Query(Query::Len | Query::Empty)), _) => MEASURED,
+            (Some(Primitive::Query(_)), _) => INDEXED,
             _ if call.definition.is_primitive() => WHOLE,
             _ => self.variables[self.instances[call.instance].parameters[index]].uses,
         }

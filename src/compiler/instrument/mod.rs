@@ -12,7 +12,6 @@
 //! Step
 //! ```
 
-mod children;
 mod steps;
 mod writes;
 
@@ -24,8 +23,8 @@ use sim_ir::trace::{Hook, Plan, SiteKind};
 use sim_source::diagnostic::{Diagnostic, shorten};
 use sim_source::{Sources, Span};
 
-use self::children::{children, of_clause};
 use self::writes::{Written, name_indexes, written_by};
+use crate::check::children::{children, of_clause};
 use crate::check::tree::{Clause, Expr, ExprKind, FunctionId, Program, VariableId};
 use crate::check::types::Type;
 

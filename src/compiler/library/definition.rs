@@ -110,6 +110,17 @@ impl Definition {
         self.entry.attributes.turns_squares
     }
 
+    /// Whether it is the verb that turns a list's items round, which a selection does as it is
+    /// written back.
+    pub fn turns_items(&self) -> bool {
+        self.entry.attributes.turns_items
+    }
+
+    /// Whether it gives the keys of a dict, for which the dict itself can often stand.
+    pub fn lists_keys(&self) -> bool {
+        self.entry.attributes.lists_keys
+    }
+
     /// Whether it is a look-up that may find nothing.
     pub fn is_partial(&self) -> bool {
         self.entry.attributes.is_partial

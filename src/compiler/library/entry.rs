@@ -37,4 +37,6 @@ pub(super) struct Attributes<'a> {
     pub snapshots: bool,
     pub keeps_progression: bool,
     pub turns_squares: bool,
+    pub turns_items: bool,
+    pub lists_keys: bool,
 }

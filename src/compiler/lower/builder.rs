@@ -38,6 +38,17 @@ impl Builder {
         self.insts.len()
     }
 
+    pub fn since(&self, start: usize) -> &[Inst] {
+        &self.insts[start..]
+    }
+
+    /// Takes out the code from a position on, which has no open loop in it.
+    pub fn split_off(&mut self, start: usize) -> Vec<Inst> {
+        let insts = self.insts.split_off(start);
+        self.budget.refund(size_of_val(&insts[..]));
+        insts
+    }
+
     pub fn register(&mut self) -> Reg {
         self.registers += 1;
         self.registers - 1
@@ -72,9 +83,7 @@ impl Builder {
     /// The code is charged again wherever it is put.
     pub fn detach(&mut self, start: usize) -> Vec<Inst> {
         self.loops.pop();
-        let insts = self.insts.split_off(start);
-        self.budget.refund(size_of_val(&insts[..]));
-        insts
+        self.split_off(start)
     }
 
     pub fn start_loop(&mut self) {

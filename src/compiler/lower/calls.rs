@@ -16,6 +16,7 @@ use super::sequences::{Need, Sequence, Usage};
 use crate::check::tree::{CallId, Expr, ExprKind, FunctionId, Style, VariableId};
 use crate::check::types::{Container, Type};
 use crate::library::primitive::Primitive;
+use crate::plan::has_callbacks;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn call(
@@ -26,39 +27,90 @@ impl<'a> Lowerer<'a> {
         span: Span,
     ) {
         let function = &self.program.functions[id];
-        let written =
-            function.summary.writes.ones().map(|global| self.program.globals[global]).collect();
-        let values = self.values(arguments, &Clobbers { code: Vec::new(), variables: written });
+        let values = self.values(arguments, &self.written_by(id));
+        let slots = self.hand_over(&function.parameters, values);
         if self.plan.is_inlined[id] {
-            let outer = self.frames[self.frame].inlined.clone();
-            let frame = Frame {
-                bindings: function
-                    .parameters
-                    .iter()
-                    .copied()
-                    .zip(values.into_iter().map(|it| Binding::Value(it.lasting())))
-                    .collect(),
-                inlined: Some(Rc::new(InlinedCall { name: function.name.clone(), span, outer })),
-                ..Frame::default()
-            };
-            return self
-                .in_new_frame(frame, |this| this.run_body(&function.body, destination.clone()));
+            let frame = self.inlined_frame(id, slots, span);
+            return self.in_new_frame(frame, |this| {
+                this.run_body(&function.body, &function.parameters, destination.clone())
+            });
         }
-        let number = *self.plan.numbers[id].get_or_insert_with(|| {
+        let number = *self.numbers[id].get_or_insert_with(|| {
             self.called.push(id);
             self.called.len() as u32
         });
-        let (site, results) = (
-            self.site(span, Problem::Call(function.name.clone())),
-            self.registers_for(function.result),
-        );
+        let site = self.site(span, Problem::Call(function.name.clone()));
+        let results = self.registers_for(function.result);
         self.code.emit(
             Op::Call(number, site),
             &results,
-            &values.into_iter().flat_map(|it| it.slots).collect::<Operands>(),
+            &slots.into_iter().flatten().collect::<Operands>(),
         );
         let result = self.temporary(operands(&results), function.result);
         self.send(result, destination);
+    }
+
+    fn written_by(&self, id: FunctionId) -> Clobbers<'a> {
+        let written = self.program.functions[id].summary.writes.ones();
+        Clobbers {
+            code: Vec::new(),
+            variables: written.map(|it| self.program.globals[it]).collect(),
+        }
+    }
+
+    fn inlined_frame(&self, id: FunctionId, arguments: Vec<Operands>, span: Span) -> Frame<'a> {
+        let function = &self.program.functions[id];
+        let bindings = function.parameters.iter().zip(arguments).map(|(&id, slots)| {
+            (id, Binding::Value(Value::borrowed(slots, self.program.variables[id].ty)))
+        });
+        let outer = self.frames[self.frame].inlined.clone();
+        Frame {
+            bindings: bindings.collect(),
+            inlined: Some(Rc::new(InlinedCall { name: function.name.clone(), span, outer })),
+            ..Frame::default()
+        }
+    }
+
+    /// The list that an inlined function ends with, as if that stood where the call does.
+    pub(super) fn unbuilt_result(
+        &mut self,
+        id: FunctionId,
+        arguments: &'a [Expr],
+        usage: &Usage<'a>,
+        span: Span,
+    ) -> Option<Rc<Sequence<'a>>> {
+        let function = &self.program.functions[id];
+        let ExprKind::Block(statements) = &function.body.kind else { return None };
+        let (list, before) = statements.split_last()?;
+        let clobbers = usage.clobbers();
+        // To hold on to such an argument would make the write copy all of it.
+        let is_written = |argument: &Expr| {
+            argument.any(&|expr| {
+matches!(expr.kind, ExprKind::Variable(id) if self.is_clobbered(id, &clobbers))
+})
+        };
+        let written: Vec<_> = arguments.iter().filter(|it| is_written(it)).collect();
+        let is_fit = self.plan.is_inlined[id]
+            && self.is(list.ty, Container::List)
+            && matches!(
+                list.kind,
+                ExprKind::Range { .. }
+                    | ExprKind::Builtin(_, Style::Function, _)
+                    | ExprKind::Call(..)
+            )
+            && !has_callbacks(list)
+            && !function.body.any(&|expr| matches!(expr.kind, ExprKind::Return(_)))
+            && !function.parameters.iter().any(|&it| self.plan.lifetimes.is_owned(it))
+            && !written.into_iter().any(|it| self.has_handles(it.ty));
+        if !is_fit {
+            return None;
+        }
+        let values = self.values(arguments, &self.written_by(id).and(&clobbers));
+        let frame = self.inlined_frame(id, values.into_iter().map(|it| it.slots).collect(), span);
+        Some(self.in_new_frame(frame, |this| {
+            before.iter().for_each(|statement| this.block_statement(statement));
+            this.sequence(list, &Usage { is_consumed_whole: false, miss: None, ..usage.clone() })
+        }))
     }
 
     pub(super) fn call_lambda(
@@ -166,7 +218,7 @@ impl<'a> Lowerer<'a> {
             miss.filter(|_| self.program.calls[call].definition.is_partial() || self.in_library());
         let frame = Frame { miss, ..self.frame_with(call, bindings, span) };
         let body = &self.program.instances[self.program.calls[call].instance].body;
-        self.in_new_frame(frame, |this| this.run_body(body, destination.clone()));
+        self.in_new_frame(frame, |this| this.run_body(body, &[], destination.clone()));
     }
 
     pub(super) fn builtin_call(
@@ -232,6 +284,7 @@ impl<'a> Lowerer<'a> {
         let own = Clobbers { code: Vec::new(), variables: receiver.root().into_iter().collect() };
         let bindings =
             self.arguments(call, arguments, 1, &Usage { before: own.clone(), ..Usage::default() });
+        self.release_dead(receiver);
         let is_watched =
             arguments.iter().filter(|it| matches!(it.kind, ExprKind::Lambda(..))).any(|lambda| {
                 let (direct, indirect) = self.program.mentions(lambda);
@@ -264,6 +317,13 @@ impl<'a> Lowerer<'a> {
         match &bindings[..] {
             [Binding::Value(degrees)] if definition.turns_squares() && !self.avoids_shortcuts() => {
                 self.rotate_grid(&path, degrees.slot(), miss, &mut apply)
+            }
+            [Binding::Value(k)]
+                if definition.turns_items()
+                    && !self.avoids_shortcuts()
+                    && path.ends_in_selection() =>
+            {
+                self.rotate_selection(&path, k.slot(), miss)
             }
             _ => self.change(&path, on_missing, miss, &mut apply),
         }

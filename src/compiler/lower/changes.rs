@@ -179,8 +179,13 @@ impl<'a> Lowerer<'a> {
         span: Span,
     ) -> (Location, Operand) {
         let table = self.open(location, dict, span);
-        let found =
-            self.native(Native::FindOrAdd, &[&[table.into()], &key.slots[..]].concat(), 2, span);
+        let entry = self.item_layout(dict);
+        let found = self.native(
+            Native::FindOrAdd(entry),
+            &[&[table.into()], &key.slots[..]].concat(),
+            2,
+            span,
+        );
         self.code.changed(table, false);
         self.store(location, &[table.into()]);
         (

@@ -11,7 +11,7 @@ use super::emit::message;
 use super::expressions::Destination;
 use super::ownership::{Clobbers, Target, Value};
 use crate::check::tree::{Expr, ExprKind};
-use crate::check::types::Type;
+use crate::check::types::{Container, Type};
 
 /// Values of more slots than this are compared by the runtime.
 const MAX_INLINE_COMPARISON: usize = 8;
@@ -102,24 +102,66 @@ impl<'a> Lowerer<'a> {
     ) {
         let last = left.slots.len() - 1;
         if self.has_handles(left.ty) || last >= MAX_INLINE_COMPARISON {
-            let native = Native::Compare(self.layout(left.ty));
+            let native = match test {
+                Test::Equal | Test::NotEqual => Native::Differ(self.layout(left.ty)),
+                _ => Native::Compare(self.layout(left.ty)),
+            };
+            let holds = self.target();
+            self.compare_first_items(test, left, right, holds, refuted);
             let order = self.native(native, &[&left.slots[..], &right.slots].concat(), 1, span)[0];
-            return self.jump_if(test.negated(), order, ZERO, refuted);
+            self.jump_if(test.negated(), order, ZERO, refuted);
+            return self.code.bind_label(holds.label);
         }
         let holds = self.target();
         for (&a, &b) in left.slots[..last].iter().zip(&right.slots) {
-            match test {
-                Test::Equal => self.jump_if(Test::NotEqual, a, b, refuted),
-                Test::NotEqual => self.jump_if(Test::NotEqual, a, b, holds),
-                _ => {
-                    let wants_less = matches!(test, Test::Less | Test::LessOrEqual);
-                    self.jump_if(Test::Less, a, b, if wants_less { holds } else { refuted });
-                    self.jump_if(Test::Greater, a, b, if wants_less { refuted } else { holds });
-                }
-            }
+            self.decide_if_unequal(test, a, b, holds, refuted);
         }
         self.jump_if(test.negated(), left.slots[last], right.slots[last], refuted);
         self.code.bind_label(holds.label);
+    }
+
+    /// For a pair of slots that is compared before others.
+    fn decide_if_unequal(
+        &mut self,
+        test: Test,
+        a: Operand,
+        b: Operand,
+        holds: Target,
+        refuted: Target,
+    ) {
+        match test {
+            Test::Equal => self.jump_if(Test::NotEqual, a, b, refuted),
+            Test::NotEqual => self.jump_if(Test::NotEqual, a, b, holds),
+            _ => {
+                let wants_less = matches!(test, Test::Less | Test::LessOrEqual);
+                self.jump_if(Test::Less, a, b, if wants_less { holds } else { refuted });
+                self.jump_if(Test::Greater, a, b, if wants_less { refuted } else { holds });
+            }
+        }
+    }
+
+    /// Most lists and strs differ at once, which takes less time to see than a call of the runtime.
+    fn compare_first_items(
+        &mut self,
+        test: Test,
+        left: &Value,
+        right: &Value,
+        holds: Target,
+        refuted: Target,
+    ) {
+        let is_list = left.ty == Type::STR || self.is(left.ty, Container::List);
+        if !is_list || self.has_handles(self.item_type(left.ty)) || self.avoids_shortcuts() {
+            return;
+        }
+        let undecided = self.code.label();
+        let field = self.item_field(left.ty);
+        let [a, b] = [left, right].map(|list| {
+            let len = self.len_of(list);
+            self.code.branch(Test::NotBelow, ZERO, len, undecided);
+            self.code.load(list.slot(), ZERO, field, 1)[0]
+        });
+        self.decide_if_unequal(test, a, b, holds, refuted);
+        self.code.bind_label(undecided);
     }
 
     fn require_in_range(&mut self, item: Operand, range: &'a Expr, refuted: Target) {
@@ -237,11 +279,18 @@ impl<'a> Lowerer<'a> {
                 _ if gives_value && i + 1 == statements.len() => {
                     self.deliver(statement, destination)
                 }
-                // Their variables belong to the block's scope.
-                ExprKind::Let(..) | ExprKind::Read(_) => self.statement(statement),
-                _ => self.deliver(statement, &Destination::Nowhere),
+                _ => self.block_statement(statement),
             }
         }
+    }
+
+    pub(super) fn block_statement(&mut self, statement: &'a Expr) {
+        match statement.kind {
+            // Their variables belong to the block's scope.
+            ExprKind::Let(..) | ExprKind::Read(_) => self.statement(statement),
+            _ => self.deliver(statement, &Destination::Nowhere),
+        }
+        self.release_dead(statement);
     }
 }
 

@@ -51,7 +51,7 @@ impl<'a> Lowerer<'a> {
         let plain = |slots: Operands| Value::borrowed(slots, ty);
         match &expr.kind {
             ExprKind::Constant(value) => Value::borrowed([Operand::Const(*value)], ty),
-            ExprKind::Variable(id) => self.variable(*id, span),
+            ExprKind::Variable(id) => self.moved_or_borrowed(*id, expr),
             ExprKind::Str(pieces) => self.string(pieces, span),
             ExprKind::Parts(parts) => {
                 let parts = self.values(parts, &Clobbers::default());

@@ -17,6 +17,8 @@ use crate::check::tree::{Expr, Pattern, VariableId};
 #[derive(Clone, Default)]
 pub(super) struct Frame<'a> {
     pub bindings: HashMap<VariableId, Binding<'a>>,
+    /// Which of the open cleanups releases each variable that owns a collection.
+    pub cleanups: HashMap<VariableId, usize>,
     pub loops: Vec<LoopTargets>,
     pub exit: Option<Exit>,
     /// In a generator, what takes its items.

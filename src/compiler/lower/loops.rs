@@ -92,8 +92,7 @@ impl<'a> Lowerer<'a> {
                 return self.clauses(rest, next, innermost);
             }
             Clause::Let(pattern, value) => {
-                let slots = self.owned(value);
-                self.declare(pattern, &slots, value.ty);
+                self.let_statement(pattern, value);
                 return self.clauses(rest, next, innermost);
             }
         };

@@ -9,8 +9,9 @@ mod conditions;
 mod emit;
 mod expressions;
 mod frames;
-mod inlining;
+
 mod layouts;
+mod lifetimes;
 mod loops;
 mod ownership;
 mod places;
@@ -18,6 +19,7 @@ mod primitives;
 mod rings;
 mod selections;
 mod sequences;
+mod small_lists;
 mod squares;
 mod statements;
 
@@ -37,6 +39,7 @@ use self::frames::{Binding, Exit, Frame};
 use self::ownership::{Cleanup, Value};
 use crate::check::tree::{self, Expr, ExprKind, FunctionId, VariableId};
 use crate::check::types::Type;
+use crate::plan::{Plan, look_through_names};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -50,6 +53,13 @@ pub struct Options {
     pub without_shortcuts: bool,
     /// For tests too.
     pub is_unoptimised: bool,
+}
+
+impl Options {
+    /// A trace shows each name and call as it is written.
+    pub(crate) fn is_planned(self) -> bool {
+        !self.trace && !self.without_shortcuts
+    }
 }
 
 /// Where values lie. The REPL carries this from entry to entry, so that its globals stay valid.
@@ -76,6 +86,9 @@ pub(crate) fn lower(
     options: Options,
     storage: &mut Storage,
 ) -> Result<ir::Program, TooLarge> {
+    let rewritten =
+        options.is_planned().then(|| look_through_names(program, main, options.keeps_globals));
+    let (program, main) = rewritten.as_ref().map_or((program, main), |it| (&it.0, &it.1));
     let inherited = storage.sorted_globals();
     let mut lowerer = Lowerer {
         program,
@@ -83,9 +96,10 @@ pub(crate) fn lower(
         storage: std::mem::take(storage),
         out: ir::Program::default(),
         layouts: HashMap::new(),
-        plan: inlining::Plan::new(program, main, options),
+        plan: Plan::new(program, main, options),
+        numbers: vec![None; program.functions.len()],
         // A REPL's next entry could resize a ring.
-        ring_length: (!options.keeps_globals && !options.trace && !options.without_shortcuts)
+        ring_length: (!options.keeps_globals && options.is_planned())
             .then(|| rings::common_length(program, main))
             .flatten(),
         called: Vec::new(),
@@ -118,7 +132,9 @@ struct Lowerer<'a> {
     storage: Storage,
     out: ir::Program,
     layouts: HashMap<Type, LayoutId>,
-    plan: inlining::Plan,
+    plan: Plan,
+    /// Each called function's number in the IR.
+    numbers: Vec<Option<u32>>,
     /// That of every ring, if it is known.
     ring_length: Option<i64>,
     /// The functions that are really called, in the order of the IR's after the top level.
@@ -159,7 +175,7 @@ impl<'a> Lowerer<'a> {
         }
 
         let results = self.registers_for(result);
-        self.run_body(body, Destination::Registers(results.clone()));
+        self.run_body(body, parameters, Destination::Registers(results.clone()));
         self.code.emit(
             Op::Return,
             &[],
@@ -170,11 +186,14 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Lowers the body of the current frame's function, which `return` may leave.
-    fn run_body(&mut self, body: &'a Expr, destination: Destination) {
+    fn run_body(&mut self, body: &'a Expr, parameters: &[VariableId], destination: Destination) {
         let target = self.target();
         self.frames[self.frame].exit = Some(Exit { target, destination: destination.clone() });
         debug_assert!(matches!(body.kind, ExprKind::Block(_) | ExprKind::Diverging(_)));
-        self.deliver(body, &destination);
+        self.scope(|this| {
+            this.own_parameters(parameters);
+            this.deliver(body, &destination);
+        });
         self.code.bind_label(target.label);
     }
 

@@ -24,6 +24,12 @@ pub(super) struct Path<'a> {
     pub steps: Vec<Step<'a>>,
 }
 
+impl Path<'_> {
+    pub fn ends_in_selection(&self) -> bool {
+        matches!(self.steps.last(), Some(Step { index: Index::Selection(_), .. }))
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Step<'a> {
     pub index: Index<'a>,

@@ -82,24 +82,28 @@ impl<'a> Lowerer<'a> {
         Selector { axes, span }
     }
 
-    /// A selection that is only walked, with what it selects from.
+    /// A selection that is only walked, with what it selects from. If `??` covers it, it must be
+    /// one of ranges, which are checked now.
     pub(super) fn unbuilt_selection(&mut self, expr: &'a Expr, usage: &Usage<'a>) -> Sequence<'a> {
         let ExprKind::Access(base, access) = &expr.kind else { unreachable!("not a selection") };
         let (clobbers, none) = (usage.clobbers(), Clobbers::default());
-        if !matches!(chain(expr).0.kind, ExprKind::Variable(_)) {
-            let base = self.value(base);
+        let miss = usage.miss.or(self.frames[self.frame].miss);
+        let (base, selector) = if matches!(chain(expr).0.kind, ExprKind::Variable(_)) {
+            let mut path = self.path(expr, &clobbers, false);
+            let Some(Step { index: Index::Selection(selector), .. }) = path.steps.pop() else {
+                unreachable!("not a selection")
+            };
+            let base = self.read_path(&path, miss);
+            (self.pin(base, &clobbers), selector)
+        } else {
+            let base = self.covered_value(base, miss);
             let base = self.pin(base, &clobbers.and(&Clobbers::of(access.indexes())));
-            return Sequence::Selection(
-                base.lasting(),
-                self.selector(access, &clobbers, &none, expr.span),
-            );
-        }
-        let mut path = self.path(expr, &clobbers, false);
-        let Some(Step { index: Index::Selection(selector), .. }) = path.steps.pop() else {
-            unreachable!("not a selection")
+            (base, self.selector(access, &clobbers, &none, expr.span))
         };
-        let base = self.read_path(&path, None);
-        Sequence::Selection(self.pin(base, &clobbers).lasting(), selector)
+        if miss.is_some() {
+            self.check_selector(&base, &selector, miss);
+        }
+        Sequence::Selection(base.lasting(), selector)
     }
 
     /// The keys along one axis of a collection, with the size and the problem of that axis.
@@ -229,8 +233,7 @@ impl<'a> Lowerer<'a> {
                     let end = self.code.binary(Binary::Max, end, start);
                     Some(self.code.binary(Binary::Subtract, end, start))
                 }
-                Sequence::Items(ref items) => Some(Operand::Const(items.len() as i64)),
-                _ => keys.serves(Need::Index).then(|| self.length(&keys, selector.span)),
+                _ => keys.serves(Need::Count).then(|| self.length(&keys, selector.span)),
             }
         });
         lengths.collect()
@@ -393,6 +396,41 @@ impl<'a> Lowerer<'a> {
                 &Location::Registers(values.slots.iter().filter_map(|slot| slot.reg()).collect()),
             );
             this.scatter(location, base, selector, &wanted, &values);
+        });
+    }
+
+    /// Does `xs[keys].rotate(k)` by writing the items back from another one on.
+    pub(super) fn rotate_selection(&mut self, path: &Path<'a>, k: Operand, miss: Option<Target>) {
+        let Some((Step { index: Index::Selection(selector), ty, .. }, outer)) =
+            path.steps.split_last()
+        else {
+            unreachable!("not a selection")
+        };
+        let base = self.type_at(path.root, outer);
+        let item = self.item_type(base);
+        self.change_along(path.root, outer, OnMissing::Fail, miss, &mut |this, location| {
+            this.scope(|this| {
+                let collection = Value::borrowed(this.load(location, base), base);
+                let values = this.gather(&collection, selector, *ty, miss).lasting();
+                let code = &mut this.code;
+                let len = code.size(Size::Len, values.slot());
+                // A short turn either way then needs no division.
+                let is_backward = code.compute(Op::Compare(Test::Less), &[k, ZERO]);
+                let wrapped = code.binary(Binary::Add, k, len);
+                let ahead = code.compute(Op::Select, &[is_backward, wrapped, k]);
+                let divisor = code.binary(Binary::Max, len, ONE);
+                let ahead = code.binary(Binary::FloorRemainder, ahead, divisor);
+                let first = code.binary(Binary::Subtract, len, ahead);
+                let next = code.variable(first);
+                this.write_each(location, base, selector, move |this, location| {
+                    let is_past = this.code.compute(Op::Compare(Test::Equal), &[next.into(), len]);
+                    let index = this.code.compute(Op::Select, &[is_past, ZERO, next.into()]);
+                    let value = this.item_at(&values, index, item);
+                    let slots = this.take(value);
+                    this.replace(location, &slots, item);
+                    this.code.emit(Op::Binary(Binary::Add), &[next], &[index, ONE]);
+                });
+            })
         });
     }
 

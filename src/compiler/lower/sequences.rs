@@ -16,7 +16,7 @@
 
 use std::rc::Rc;
 
-use sim_ir::{Operand, Size};
+use sim_ir::{Field, Operand, Operands, Size};
 
 use super::Lowerer;
 use super::builder::ONE;
@@ -24,15 +24,17 @@ use super::frames::{Binding, Frame};
 use super::ownership::{Clobbers, Target, Value};
 use super::selections::Selector;
 use crate::check::tree::{CallId, Expr, ExprKind, Style, Uses};
-use crate::check::types::{Container, Type};
+use crate::check::types::{Container, Kind, Type};
 use crate::library::primitive::Primitive;
 
 /// Longer literals are walked as stored lists.
-const MAX_LISTED_ITEMS: usize = 8;
+pub(super) const MAX_LISTED_ITEMS: usize = 8;
 
 pub(super) enum Sequence<'a> {
     /// A built collection, by its items in storage order; for a dict, its keys or entries.
     Stored(Value),
+    /// A list of a dict's keys, and their first slot in it.
+    Keys(Operand, Field),
     /// A grid's positions: its height and width.
     Positions(Operand, Operand),
     /// From the start up to the end, without it.
@@ -50,6 +52,8 @@ pub(super) enum Sequence<'a> {
         count: Operand,
     },
     Items(Vec<Value>),
+    /// A short list in registers. Each item's slots follow one that says whether it is there.
+    Guarded(Vec<Operands>),
     /// A call, with its frame ready.
     Generator(CallId, Frame<'a>),
     /// With the frame that it is written in.
@@ -63,6 +67,8 @@ pub(super) enum Need {
     #[default]
     Walk,
     WalkAgain,
+    /// Its length, too.
+    Count,
     Index,
 }
 
@@ -72,6 +78,7 @@ impl Need {
         match uses {
             Uses { whole: true, .. } => None,
             Uses { indexed: true, .. } => Some(Self::Index),
+            Uses { measured: true, .. } => Some(Self::Count),
             Uses { walks: 2.., .. } => Some(Self::WalkAgain),
             _ => Some(Self::Walk),
         }
@@ -83,7 +90,7 @@ impl Sequence<'_> {
         match (self, need) {
             (Self::Stored(_) | Self::Range(..) | Self::Steps { .. } | Self::Line { .. }, _)
             | (_, Need::Walk) => true,
-            (Self::Items(_), Need::WalkAgain) => true,
+            (Self::Items(_) | Self::Guarded(_), Need::WalkAgain | Need::Count) => true,
             (Self::Generator(_, frame), Need::WalkAgain) => {
                 frame.bindings.values().all(|binding| match binding {
                     Binding::Sequence(inner) => inner.serves(need),
@@ -96,7 +103,7 @@ impl Sequence<'_> {
     }
 }
 
-/// What happens between usage a sequence up and the end of its last walk.
+/// What happens between setting a sequence up and the end of its last walk.
 #[derive(Clone, Default)]
 pub(super) struct Usage<'a> {
     pub need: Need,
@@ -130,12 +137,19 @@ impl<'a> Lowerer<'a> {
             {
                 return self.sequence(only, usage);
             }
+            ExprKind::Call(id, arguments)
+                if let Some(result) = self.unbuilt_result(*id, arguments, usage, expr.span) =>
+            {
+                result
+            }
             _ => Rc::new(self.unbuilt(expr, usage).unwrap_or_else(|| self.built(expr, usage))),
         };
         if sequence.serves(usage.need) {
             return sequence;
         }
-        Rc::new(Sequence::Stored(self.collect(&sequence, expr.ty, expr.span).lasting()))
+        Rc::new(
+            self.stored_or_small(usage.need, |this| this.collect(&sequence, expr.ty, expr.span)),
+        )
     }
 
     /// The same for an argument, an index or the source of a `for`, where not building is a choice.
@@ -154,14 +168,26 @@ impl<'a> Lowerer<'a> {
     }
 
     fn built(&mut self, expr: &'a Expr, usage: &Usage<'a>) -> Sequence<'a> {
-        let value = self.covered_value(expr, usage.miss.or(self.frames[self.frame].miss));
+        let miss = usage.miss.or(self.frames[self.frame].miss);
+        if self.may_be_small(expr) {
+            return self.stored_or_small(usage.need, |this| this.covered_value(expr, miss));
+        }
+        let value = self.covered_value(expr, miss);
         if self.is(value.ty, Container::Grid) {
             return Sequence::Positions(
                 self.code.size(Size::Height, value.slot()),
                 self.code.size(Size::Width, value.slot()),
             );
         }
-        Sequence::Stored(self.pin(value, &usage.clobbers()).lasting())
+        let clobbers = usage.clobbers();
+        if let Kind::Dict(key, item) = self.kind(value.ty)
+            && self.has_handles(item)
+            && value.roots.iter().any(|&root| self.is_clobbered(root, &clobbers))
+        {
+            // To hold on to the dict would share its values, so that a write to one copied it.
+            return self.keys_of(value, key, expr.span);
+        }
+        Sequence::Stored(self.pin(value, &clobbers).lasting())
     }
 
     fn unbuilt(&mut self, expr: &'a Expr, usage: &Usage<'a>) -> Option<Sequence<'a>> {
@@ -172,7 +198,7 @@ impl<'a> Lowerer<'a> {
                 // Chars are not evenly spaced: the code points from U+D800 to U+DFFF are none.
                 let is_even = self.is_of_ints(expr) || end.constant().is_some_and(|it| it < 0xd800);
                 Some(match usage.need {
-                    Need::Index if !is_even => {
+                    Need::Index | Need::Count if !is_even => {
                         Sequence::Stored(self.collect(&range, expr.ty, expr.span).lasting())
                     }
                     _ => range,
@@ -194,11 +220,18 @@ impl<'a> Lowerer<'a> {
                     || !usage.is_observable && self.is_undisturbed(expr, usage);
                 may_wait.then_some(Sequence::Comprehension(expr, self.frame))
             }
-            ExprKind::Access(_, access)
+            ExprKind::Access(base, access)
                 if access.is_selection() && self.is(expr.ty, Container::List) =>
             {
+                let is_range = |index: &Expr| {
+                    matches!(index.kind, ExprKind::Range { .. }) || index.ty == Type::INT
+                };
+                let is_checked_first =
+                    access.indexes().all(is_range) && !self.is(base.ty, Container::Ring);
                 let is_covered = usage.miss.or(self.frames[self.frame].miss).is_some();
-                (usage.need == Need::Walk && !usage.is_observable && !is_covered)
+                (usage.need == Need::Walk
+                    && !usage.is_observable
+                    && (!is_covered || is_checked_first))
                     .then(|| self.unbuilt_selection(expr, usage))
             }
             ExprKind::Builtin(call, Style::Function, arguments) => {
@@ -293,7 +326,7 @@ impl<'a> Lowerer<'a> {
         self.program.types.head(self.item_type(list.ty)) == Type::INT
     }
 
-    fn is_progression(&self, expr: &Expr) -> bool {
+    pub(super) fn is_progression(&self, expr: &Expr) -> bool {
         match &expr.kind {
             ExprKind::Range { .. } => self.is_of_ints(expr),
             ExprKind::Builtin(call, Style::Function, arguments) => {

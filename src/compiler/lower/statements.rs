@@ -20,10 +20,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn statement(&mut self, statement: &'a Expr) {
         let span = statement.span;
         match &statement.kind {
-            ExprKind::Let(pattern, value) => {
-                let slots = self.owned(value);
-                self.declare(pattern, &slots, value.ty);
-            }
+            ExprKind::Let(pattern, value) => self.let_statement(pattern, value),
             ExprKind::Assign(target, value) => self.assignment(target, value),
             ExprKind::Update { target, operator, verb, value } => {
                 self.update(target, *operator, *verb, value, span)
@@ -236,6 +233,11 @@ impl<'a> Lowerer<'a> {
             paths.push(self.path(place, &clobbers, true));
         }
         let slots = self.owned(value);
+        self.release_dead(target);
+        if self.plan.lifetimes.is_emptied(target) {
+            let location = self.variable_location(roots[0]);
+            return self.store(&location, &slots);
+        }
         self.assign_to(target, &mut paths.into_iter(), &slots);
     }
 
@@ -289,6 +291,7 @@ impl<'a> Lowerer<'a> {
                 &Clobbers { code: Vec::new(), variables: target.root().into_iter().collect() },
             )
             .lasting();
+        self.release_dead(target);
         let ty = target.ty;
         let apply = move |this: &mut Self, location: &_| match verb {
             Some(call) => this.apply_verb(

@@ -1,12 +1,10 @@
 //! Loops over a few items that are known beforehand, as one copy of the body for each.
 
-use sim_ir::{Inst, Label, Op, Operand, Reg, Regs};
+use sim_ir::{Inst, Label, Op, Operand, Operands, Reg, Regs};
 use sim_source::Span;
 
 use super::Lowerer;
 use super::builder::{Builder, ZERO, operands};
-use super::ownership::Value;
-use crate::check::types::Type;
 
 /// In instructions before optimisation: for all copies of one body, and for a whole function.
 const MAX_UNROLLED: usize = 1200;
@@ -26,17 +24,17 @@ struct Body {
 impl Lowerer<'_> {
     pub(super) fn walk_items(
         &mut self,
-        items: &[Value],
-        ty: Type,
+        items: &[Operands],
+        slots: usize,
         span: Span,
         give: impl FnOnce(&mut Self, &[Operand]),
     ) {
-        let body = self.detached_body(ty, give);
+        let body = self.detached_body(slots, give);
         if items.len() <= 1 || self.has_room_for(&body, items.len()) {
             return self.unroll(&body, items);
         }
         self.counted_loop(ZERO, Operand::Const(items.len() as i64), span, |this, index| {
-            let cases = items.iter().enumerate().map(|(i, it)| (i as i64, &it.slots[..]));
+            let cases = items.iter().enumerate().map(|(i, it)| (i as i64, &it[..]));
             let chosen = this.choose(index, cases);
             this.code.copy_all(&body.item, &chosen);
             this.code.extend(body.insts);
@@ -51,9 +49,8 @@ impl Lowerer<'_> {
         give: impl FnOnce(&mut Self, &[Operand]),
     ) {
         let (start, end) = (Operand::Const(numbers.start), Operand::Const(numbers.end));
-        let items: Vec<Value> =
-            numbers.map(|it| Value::borrowed([Operand::Const(it)], Type::INT)).collect();
-        let body = self.detached_body(Type::INT, give);
+        let items: Vec<Operands> = numbers.map(|it| [Operand::Const(it)][..].into()).collect();
+        let body = self.detached_body(1, give);
         if self.has_room_for(&body, items.len())
             && body.insts.iter().all(|inst| !inst.op.is_loop_start())
         {
@@ -65,10 +62,10 @@ impl Lowerer<'_> {
         });
     }
 
-    fn detached_body(&mut self, ty: Type, give: impl FnOnce(&mut Self, &[Operand])) -> Body {
+    fn detached_body(&mut self, slots: usize, give: impl FnOnce(&mut Self, &[Operand])) -> Body {
         let start = self.code.start_detached();
         let Builder { registers, labels, .. } = self.code;
-        let item = self.registers_for(ty);
+        let item: Regs = (0..slots).map(|_| self.code.register()).collect();
         give(self, &operands(&item));
         Body { insts: self.code.detach(start), item, registers, labels }
     }
@@ -79,7 +76,7 @@ impl Lowerer<'_> {
             && self.code.len() <= MAX_UNROLLING_FUNCTION
     }
 
-    fn unroll(&mut self, body: &Body, items: &[Value]) {
+    fn unroll(&mut self, body: &Body, items: &[Operands]) {
         let &Body { ref insts, ref item, registers, labels } = body;
         let (new_registers, new_labels) =
             (self.code.registers - registers, self.code.labels - labels);
@@ -88,8 +85,7 @@ impl Lowerer<'_> {
                 |reg: Reg| if reg >= registers { reg + copy * new_registers } else { reg };
             let label =
                 |label: u32| if label >= labels { label + copy * new_labels } else { label };
-            self.code
-                .copy_all(&item.iter().map(|&reg| register(reg)).collect::<Vec<_>>(), &value.slots);
+            self.code.copy_all(&item.iter().map(|&reg| register(reg)).collect::<Vec<_>>(), value);
             self.code.extend(insts.iter().map(|inst| {
                 Inst {
                     op: match inst.op {

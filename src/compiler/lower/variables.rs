@@ -113,8 +113,12 @@ impl<'a> Lowerer<'a> {
         } else {
             (Binding::Value(Value::borrowed(slots.iter().copied(), ty)), slots.into())
         };
-        self.temporary(held, ty);
-        match variable.global {
+        self.own(id, held, ty);
+        self.name(id, binding);
+    }
+
+    pub(super) fn name(&mut self, id: VariableId, binding: Binding<'a>) {
+        match self.program.variables[id].global {
             Some(_) => self.top_level.insert(id, binding),
             None => self.frames[self.frame].bindings.insert(id, binding),
         };

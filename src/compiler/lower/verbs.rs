@@ -34,7 +34,10 @@ impl<'a> Lowerer<'a> {
             .into_iter()
             .chain(values.iter().flat_map(|value| value.slots.clone()))
             .collect();
-        self.unshare(receiver, span);
+        // Extending makes its own copy, of the right size.
+        if verb != Verb::Extend || self.is(ty, Container::Ring) {
+            self.unshare(receiver, span);
+        }
         if self.is(ty, Container::Ring) && !matches!(verb, Verb::TurnTo | Verb::Unshare) {
             self.native(Native::Unrotate, &all[..1], 0, span);
             self.code.changed(receiver, true);
@@ -46,7 +49,10 @@ impl<'a> Lowerer<'a> {
         };
         match verb {
             Verb::Unshare => {}
-            Verb::Extend => by_native(self, Native::Extend, false),
+            Verb::Extend => {
+                let longer = self.native(Native::Extend, &all, 1, span);
+                self.code.copy_all(&[receiver], &longer);
+            }
             Verb::Remove => by_native(self, Native::Remove, false),
             Verb::RotateRun => by_native(self, Native::RotateRun, true),
             Verb::Sort => by_native(self, Native::Sort(field.item), true),
@@ -63,7 +69,7 @@ impl<'a> Lowerer<'a> {
                 self.code.changed(receiver, false);
             }
             Verb::Add => {
-                self.native(Native::FindOrAdd, &all, 2, span);
+                self.native(Native::FindOrAdd(field.item), &all, 2, span);
                 self.code.changed(receiver, false);
             }
             Verb::Push => {

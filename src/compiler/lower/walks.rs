@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use sim_ir::layout::LayoutId;
 use sim_ir::native::Native;
-use sim_ir::{Binary, Op, Operand, Operands, Test};
+use sim_ir::{Binary, Field, Inst, Op, Operand, Operands, Size, Test};
 use sim_source::Span;
 
 use super::Lowerer;
@@ -38,6 +38,13 @@ impl<'a> Lowerer<'a> {
                     this.code.mark_bounded();
                     let value = this.stored_item(collection, index, item);
                     give(this, &value.slots);
+                });
+            }
+            &Sequence::Keys(list, field) => {
+                let len = self.code.size(Size::Len, list);
+                self.counted_loop(ZERO, len, span, |this, index| {
+                    let key = this.code.load(list, index, field, field.stride.into());
+                    give(this, &key);
                 });
             }
             &Sequence::Positions(height, width) => {
@@ -81,7 +88,21 @@ impl<'a> Lowerer<'a> {
                     at.iter().zip(step).for_each(|(&part, &step)| this.code.add_to(part, step));
                 });
             }
-            Sequence::Items(items) => self.walk_items(items, item, span, give),
+            Sequence::Items(items) => {
+                let items: Vec<_> = items.iter().map(|it| it.slots.clone()).collect();
+                let slots = self.slots(item);
+                self.walk_items(&items, slots, span, give)
+            }
+            Sequence::Guarded(items) => {
+                let slots = 1 + self.slots(item);
+                self.walk_items(items, slots, span, |this, slots| {
+                    let skip = this.code.label();
+                    this.code.branch(Test::Equal, slots[0], ZERO, skip);
+                    give(this, &slots[1..]);
+                    this.code.bind_label(skip);
+                })
+            }
+
             Sequence::Generator(call, frame) => {
                 self.generate(*call, Frame { consumer: Some(consume.clone()), ..frame.clone() })
             }
@@ -127,7 +148,7 @@ impl<'a> Lowerer<'a> {
 
     fn generate(&mut self, call: usize, frame: Frame<'a>) {
         let body = &self.program.instances[self.program.calls[call].instance].body;
-        self.in_new_frame(frame, |this| this.run_body(body, Destination::Nowhere));
+        self.in_new_frame(frame, |this| this.run_body(body, &[], Destination::Nowhere));
     }
 
     /// A loop over `start..end`.
@@ -189,6 +210,7 @@ impl<'a> Lowerer<'a> {
                 self.code.compute(Op::Select, &[is_empty, ZERO, len])
             }
             Sequence::Line { count, .. } => *count,
+            Sequence::Guarded(items) => Operand::Const(items.len() as i64),
             _ => Operand::Const(i64::from(8 / self.item_field(ty).stride)),
         };
         let field = self.item_field(ty);
@@ -226,6 +248,7 @@ impl<'a> Lowerer<'a> {
             }
             &Sequence::Range(start, end) => (start, end),
             Sequence::Line { count, .. } => (ZERO, *count),
+            Sequence::Items(_) | Sequence::Guarded(_) => (ZERO, self.count_items(sequence)),
             Sequence::Stored(die) if self.is(die.ty, Container::Die) => (ZERO, Operand::Const(6)),
             Sequence::Stored(collection) => (ZERO, self.len_of(collection)),
             _ => unreachable!("not indexable"),
@@ -237,12 +260,39 @@ impl<'a> Lowerer<'a> {
         )
     }
 
+    fn count_items(&mut self, sequence: &Sequence<'a>) -> Operand {
+        match sequence {
+            Sequence::Items(items) => Operand::Const(items.len() as i64),
+            Sequence::Guarded(items) => {
+                items.iter().fold(ZERO, |count, item| self.code.binary(Binary::Add, count, item[0]))
+            }
+            _ => unreachable!("not listed"),
+        }
+    }
+
+    /// A copy of a dict's keys.
+    pub(super) fn keys_of(&mut self, dict: Value, key: Type, span: Span) -> Sequence<'a> {
+        let item = self.layout(key);
+        let field = Field { item, stride: self.slots(key) as u16, offset: 0 };
+        let len = self.len_of(&dict);
+        let list = self.new_list(item, len, ZERO, span);
+        self.cleanups.push(vec![Inst::new(Op::Release, &[], &[list.into()])]);
+        let consume = self.consumer(move |this, binding| {
+            let value = this.materialised(binding, key, span);
+            let slots = this.take(value);
+            this.append(list, field, &slots, span);
+        });
+        self.walk(&Sequence::Stored(dict), key, &consume, span);
+        Sequence::Keys(list.into(), field)
+    }
+
     pub(super) fn length(&mut self, sequence: &Sequence<'a>, span: Span) -> Operand {
         match sequence {
             Sequence::Stored(collection) if !self.is(collection.ty, Container::Die) => {
                 self.len_of(collection)
             }
             Sequence::Line { count, .. } => *count,
+            Sequence::Items(_) | Sequence::Guarded(_) => self.count_items(sequence),
             _ => {
                 let (is_empty, last) = self.extent(sequence);
                 let last = self.code.compute(Op::Select, &[is_empty, Operand::Const(-1), last]);

@@ -379,7 +379,10 @@ impl Pass<'_> {
                 self.known.learn_unshared(result);
             }
             Op::Native(number, _)
-                if matches!(self.program.natives[number as usize], Native::Filled(_)) =>
+                if matches!(
+                    self.program.natives[number as usize],
+                    Native::Filled(_) | Native::Extend
+                ) =>
             {
                 self.known.learn_unshared(result)
             }

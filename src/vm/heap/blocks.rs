@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 pub(super) const SMALL_BYTES: usize = 4096;
 /// Where a free block holds the next one of its size. Its count stays 0, which debug builds check.
 pub(super) const LINK: usize = 8;
-const POOLED: bool = !cfg!(feature = "unpooled");
+pub(super) const POOLED: bool = !cfg!(feature = "unpooled");
 const MIN_CHUNK: usize = 16 << 10;
 const MAX_CHUNK: usize = 8 << 20;
 /// A pool that is smaller wastes too little to be worth coalescing before it grows.

@@ -35,6 +35,22 @@ impl Heap {
         Ok(())
     }
 
+    /// Takes over a list or an unrotated ring, and gives it back with the items of another after
+    /// its own. A shared one is copied once, into just the room that it needs.
+    pub unsafe fn extended(
+        &mut self,
+        mut list: Handle,
+        more: Handle,
+    ) -> Result<Handle, OutOfMemory> {
+        if list.is_shared() {
+            list = self.copy_shared(list, more.len())?;
+        }
+        let items = more.slots(self.stride(more));
+        self.push_all(list, items)?;
+        self.retain_values(more.item_layout(), items);
+        Ok(list)
+    }
+
     /// A list of `times` copies of a run of items, which it counts.
     pub unsafe fn repeated(
         &mut self,

@@ -11,6 +11,8 @@
 
 mod blocks;
 mod coalesce;
+pub mod dense;
+pub mod index;
 mod lists;
 mod marks;
 mod object;
@@ -27,10 +29,10 @@ use sim_ir::layout::{LayoutId, Layouts, Slot};
 
 pub use self::blocks::OutOfMemory;
 use self::blocks::{Blocks, SMALL_BYTES};
+use self::index::Index;
 use self::object::Tag;
 pub use self::object::{Handle, Object};
 pub use self::owned::{List, Value};
-use self::tables::Index;
 use self::view::View;
 use crate::Fault;
 use crate::interrupt::Interrupt;
@@ -69,6 +71,8 @@ pub struct Heap {
     pub copies: usize,
     blocks: Blocks,
     indexes: Vec<Index>,
+    /// Where they start, for compiled code.
+    first_index: *mut Index,
     marks: marks::MarkPool,
     unused_indexes: Vec<u32>,
 }
@@ -81,6 +85,8 @@ impl Heap {
     /// The free list of blocks that hold only a header. Those of larger blocks follow.
     pub const FREE_HEADERS: i32 =
         (std::mem::offset_of!(Self, blocks.free) + HEADER_BYTES / 16 * 8) as i32;
+    pub const FIRST_INDEX: i32 = std::mem::offset_of!(Self, first_index) as i32;
+    pub const IS_POOLED: bool = blocks::POOLED;
     pub const NEXT_FREE: i32 = blocks::LINK as i32;
 }
 
@@ -97,6 +103,7 @@ impl Heap {
             copies: 0,
             blocks: Blocks::new(limit),
             indexes: Vec::new(),
+            first_index: std::ptr::null_mut(),
             marks: marks::MarkPool::default(),
             unused_indexes: Vec::new(),
         }
@@ -163,7 +170,7 @@ impl Heap {
             room: if inline { room as u32 } else { 0 },
             side: 0,
             front: 0,
-            tag: Tag::new(item, bytes),
+            tag: Tag::new(item, bytes, !self.layouts[item].handles.is_empty()),
         };
         block.cast::<Object>().write(header);
         self.live += 1;
@@ -243,7 +250,7 @@ impl Heap {
     #[inline]
     pub unsafe fn free(&mut self, handle: Handle) {
         let tag = handle.header().tag;
-        if tag.has(Tag::TABLE | Tag::BUFFERED) || !self.layouts[tag.item()].handles.is_empty() {
+        if tag.has(Tag::HAS_CONTENTS) {
             self.free_contents(handle);
         }
         handle.header_mut().references = 0;
@@ -267,7 +274,13 @@ impl Heap {
         if !handle.is_shared() {
             return Ok(handle);
         }
-        let copy = self.shallow_copy(handle, None)?;
+        self.copy_shared(handle, 0)
+    }
+
+    /// With room for `extra` more items.
+    #[inline(never)]
+    unsafe fn copy_shared(&mut self, handle: Handle, extra: usize) -> Result<Handle, OutOfMemory> {
+        let copy = self.shallow_copy(handle, extra, None)?;
         self.retain_values(copy.item_layout(), copy.slots(self.stride(copy)));
         handle.header_mut().references -= 1;
         self.copies += 1;
@@ -279,10 +292,11 @@ impl Heap {
     unsafe fn shallow_copy(
         &mut self,
         original: Handle,
+        extra: usize,
         home: Option<&Heap>,
     ) -> Result<Handle, OutOfMemory> {
         let tag = original.header().tag;
-        let copy = self.new_list(tag.item(), original.len())?;
+        let copy = self.new_list(tag.item(), original.len() + extra)?;
         copy.header_mut().side = original.header().side;
         if tag.has(Tag::GRID) {
             copy.header_mut().room = original.header().room;
@@ -313,7 +327,7 @@ impl Heap {
                     copy.retain();
                     copy
                 } else {
-                    let copy = self.shallow_copy(Handle::from_slot(*slot), Some(home))?;
+                    let copy = self.shallow_copy(Handle::from_slot(*slot), 0, Some(home))?;
                     self.adopt(home, copy.item_layout(), copy.slots_mut(self.stride(copy)), moved)?;
                     moved.try_reserve(1).map_err(|_| OutOfMemory)?;
                     moved.insert(*slot, copy);

@@ -31,13 +31,18 @@ impl Object {
     /// The bit of the tag that a grid has.
     pub const GRID_FLAG: u32 = Tag::GRID;
 
+    /// The bits of the tag that say that there is more to free than the header's block.
+    pub const CONTENTS_FLAGS: u32 = Tag::HAS_CONTENTS;
+    /// Those that hold 8 times the size of that block, in steps of 16 bytes, less one step.
+    pub const BLOCK_BITS: u32 = 0xff << 3;
+
     /// The tag of a list whose block is only its header.
-    pub fn bare_tag(item: LayoutId) -> u32 {
-        Tag::new(item, super::HEADER_BYTES).0
+    pub fn bare_tag(item: LayoutId, is_nested: bool) -> u32 {
+        Tag::new(item, super::HEADER_BYTES, is_nested).0
     }
 }
 
-/// The item layout, the size of the header's block, and three flags, in one word.
+/// The item layout, the size of the header's block, and four flags, in one word.
 #[derive(Clone, Copy)]
 pub(super) struct Tag(u32);
 
@@ -45,13 +50,17 @@ impl Tag {
     pub const BUFFERED: u32 = 1;
     pub const GRID: u32 = 2;
     pub const TABLE: u32 = 4;
+    /// Its items hold collections.
+    pub const NESTED: u32 = 1 << 11;
+    pub const HAS_CONTENTS: u32 = Self::BUFFERED | Self::TABLE | Self::NESTED;
 
-    pub fn new(item: LayoutId, block_bytes: usize) -> Self {
-        Self(item.0 << 11 | (block_bytes as u32 / 16 - 1) << 3)
+    pub fn new(item: LayoutId, block_bytes: usize, is_nested: bool) -> Self {
+        let nested = if is_nested { Self::NESTED } else { 0 };
+        Self(item.0 << 12 | nested | (block_bytes as u32 / 16 - 1) << 3)
     }
 
     pub fn item(self) -> LayoutId {
-        LayoutId(self.0 >> 11)
+        LayoutId(self.0 >> 12)
     }
 
     pub fn block_bytes(self) -> usize {

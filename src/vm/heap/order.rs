@@ -19,19 +19,79 @@ pub(super) fn new_hasher() -> impl Hasher {
     FixedState::default().build_hasher()
 }
 
+/// Passes over what is equal with `memcmp`, which is vectorised.
+fn compare_slots(a: &[Slot], b: &[Slot]) -> Ordering {
+    const CHUNK: usize = 64;
+    let chunks = a.chunks_exact(CHUNK).zip(b.chunks_exact(CHUNK));
+    let equal = CHUNK * chunks.take_while(|(a, b)| a == b).count();
+    a[equal..].cmp(&b[equal..])
+}
+
 impl Heap {
+    /// Sorts only the sets and dicts that it has to look into. If only equality matters, any order
+    /// may stand for "unequal", and sizes are compared first.
     pub unsafe fn compare(
         &mut self,
         layout: LayoutId,
         a: &[Slot],
         b: &[Slot],
+        is_equality: bool,
     ) -> Result<Ordering, Fault> {
-        self.sort_tables_in(layout, a)?;
-        self.sort_tables_in(layout, b)?;
-        self.compare_sorted(layout, a, b)
+        let mut handles = 0;
+        for offset in 0..self.layouts[layout].slots {
+            let mut order = a[offset].cmp(&b[offset]);
+            if self.layouts[layout].handles.get(handles) == Some(&offset) {
+                let inner = self.layouts[layout].collections[handles];
+                handles += 1;
+                if order.is_ne() {
+                    let [a, b] = [a, b].map(|value| Handle::from_slot(value[offset]));
+                    order = self.compare_unsorted(inner, a, b, is_equality)?;
+                }
+            }
+            if order.is_ne() {
+                return Ok(order);
+            }
+        }
+        Ok(Ordering::Equal)
     }
 
-    /// Sorts every set and dict inside a run of values, as comparing and showing them needs.
+    unsafe fn compare_unsorted(
+        &mut self,
+        layout: LayoutId,
+        a: Handle,
+        b: Handle,
+        is_equality: bool,
+    ) -> Result<Ordering, Fault> {
+        if is_equality && a.len() != b.len() {
+            return Ok(Ordering::Less);
+        }
+        if matches!(self.layouts[layout].form, Form::Set(_) | Form::Dict { .. }) {
+            self.sort_table(a)?;
+            self.sort_table(b)?;
+        }
+        let item = a.item_layout();
+        if self.layouts[item].handles.is_empty() || self.compare_sides(layout, a, b).is_ne() {
+            return self.compare_collections(layout, a, b);
+        }
+        self.interrupt.check()?;
+        for (left, right) in self.items(layout, a).zip(self.items(layout, b)) {
+            let order = self.compare(item, left, right, is_equality)?;
+            if order.is_ne() {
+                return Ok(order);
+            }
+        }
+        Ok(a.len().cmp(&b.len()))
+    }
+
+    /// Grids are ordered by their heights and widths first.
+    unsafe fn compare_sides(&self, layout: LayoutId, a: Handle, b: Handle) -> Ordering {
+        match self.layouts[layout].form {
+            Form::Grid(_) => (a.height(), a.width()).cmp(&(b.height(), b.width())),
+            _ => Ordering::Equal,
+        }
+    }
+
+    /// Sorts every set and dict inside a run of values, as hashing and showing them needs.
     pub unsafe fn sort_tables_in(
         &mut self,
         layout: LayoutId,
@@ -89,11 +149,12 @@ impl Heap {
         self.interrupt.check()?;
         let (item, stride) = (a.item_layout(), self.stride(a));
         let form = &self.layouts[layout].form;
-        if matches!(form, Form::Grid(_)) && (a.height(), a.width()) != (b.height(), b.width()) {
-            return Ok((a.height(), a.width()).cmp(&(b.height(), b.width())));
+        let sides = self.compare_sides(layout, a, b);
+        if sides.is_ne() {
+            return Ok(sides);
         }
         if !matches!(form, Form::Ring(_)) && self.layouts[item].handles.is_empty() {
-            return Ok(a.slots(stride).cmp(b.slots(stride)));
+            return Ok(compare_slots(a.slots(stride), b.slots(stride)));
         }
         for (left, right) in self.items(layout, a).zip(self.items(layout, b)) {
             let order = self.compare_sorted(item, left, right)?;
@@ -119,6 +180,10 @@ impl Heap {
 
     pub(super) unsafe fn hash(&mut self, layout: LayoutId, value: &[Slot]) -> Result<u64, Fault> {
         let mut hasher = new_hasher();
+        if let Form::Str = self.layouts[layout].form {
+            Handle::from_slot(value[0]).slots(1).iter().for_each(|&ch| hasher.write_u32(ch as u32));
+            return Ok(hasher.finish());
+        }
         self.sort_tables_in(layout, value)?;
         self.feed(layout, value, &mut hasher)?;
         Ok(hasher.finish())
@@ -221,7 +286,7 @@ impl Heap {
     }
 
     /// Working space for one operation, of which at most three are held at once.
-    fn scratch<T>(&mut self, len: usize) -> Result<Vec<T>, OutOfMemory> {
+    pub(super) fn scratch<T>(&mut self, len: usize) -> Result<Vec<T>, OutOfMemory> {
         let mut space = Vec::new();
         self.blocks.afford(len.saturating_mul(2 * size_of::<T>()))?;
         space.try_reserve_exact(len).map_err(|_| OutOfMemory)?;

@@ -1,34 +1,19 @@
-//! Sets and dicts: a list of entries, each starting with its key, and a hash index beside it.
-
-use std::hash::Hasher;
+//! Sets and dicts: a list of entries, each starting with its key, and an index beside it.
 
 use hashbrown::HashTable;
 use sim_ir::layout::{LayoutId, Slot};
 
-use super::object::Tag;
-use super::order::new_hasher;
+use super::index::{Index, hash_flat, narrow, widen};
 use super::{Handle, Heap, OutOfMemory};
 use crate::Fault;
 
-#[derive(Clone)]
-pub(super) struct Index {
-    /// Each entry's position with its hash, so that growing never hashes a key again.
-    positions: HashTable<(u32, u32)>,
-    key: LayoutId,
-    /// The slots of an entry, if keys hold no collections and so compare slot by slot.
-    flat_stride: Option<usize>,
-    sorted: bool,
-}
-
-impl Index {
-    fn bytes(&self) -> usize {
-        size_of::<Self>() * 2 + self.positions.allocation_size()
-    }
-}
-
-/// hashbrown reads both the top and the bottom bits of a hash.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+/// Where an index has a key, or would have it.
+#[derive(Clone, Copy)]
+enum Address {
+    Hash(u32),
+    Cell(usize),
+    /// Outside the box of a dense index.
+    Outside,
 }
 
 impl Heap {
@@ -38,10 +23,11 @@ impl Heap {
         entry: LayoutId,
     ) -> Result<Handle, OutOfMemory> {
         let table = self.new_list(entry, 0)?;
-        let flat_stride = self.layouts[key].handles.is_empty().then(|| self.layouts[entry].slots);
+        let flat_stride =
+            self.layouts[key].handles.is_empty().then(|| self.layouts[entry].slots as u32);
         self.attach_index(
             table,
-            Index { positions: HashTable::new(), key, flat_stride, sorted: true },
+            Index { dense: None, is_sorted: true, hashed: HashTable::new(), key, flat_stride },
         )?;
         Ok(table)
     }
@@ -49,176 +35,166 @@ impl Heap {
     /// The position of the entry with this key.
     #[inline(always)]
     pub unsafe fn find(&mut self, table: Handle, key: &[Slot]) -> Result<Option<usize>, Fault> {
-        let hash = self.hash_key(table, key)?;
-        self.find_hashed(table, key, hash)
+        let address = self.address(table, key)?;
+        self.find_at(table, key, address)
     }
 
     /// The position of the entry with this key, and whether it was added just now. A new entry
-    /// counts the key, and the caller writes its value at once. The table is unshared.
+    /// retains the key, and the caller writes its value at once. The table is unshared.
+    #[inline(always)]
     pub unsafe fn find_or_add(
         &mut self,
         table: Handle,
         key: &[Slot],
     ) -> Result<(usize, bool), Fault> {
-        let hash = self.hash_key(table, key)?;
-        if let Some(position) = self.find_hashed(table, key, hash)? {
+        let mut address = self.address(table, key)?;
+        if let Some(position) = self.find_at(table, key, address)? {
             return Ok((position, false));
         }
-        self.grow_index(table)?;
-        let (position, stride) = (self.append(table)?, self.stride(table));
-        table.slots_mut(stride)[position * stride..][..key.len()].copy_from_slice(key);
-        let index = self.index_mut(table);
-        index.positions.insert_unique(widen(hash), (position as u32, hash), |entry| widen(entry.1));
-        index.sorted = position == 0;
+        let hashed = &self.index(table).hashed;
+        if !matches!(address, Address::Cell(_)) && hashed.len() == hashed.capacity() {
+            self.grow_index(table, key)?;
+            if self.index(table).flat_stride.is_some() {
+                address = self.address(table, key)?;
+            }
+        }
+        let position = self.append(table)?;
+        let stride = self.stride(table);
+        for (offset, &slot) in key.iter().enumerate() {
+            *table.slot(position as Slot, stride, offset) = slot;
+        }
+        self.relink(table, address, None, Some(position));
+        self.index_mut(table).is_sorted = position == 0;
         self.retain_values(self.index(table).key, key);
         Ok((position, true))
     }
 
-    /// Removes the key from an unshared table, if it is there. The last entry takes its position.
+    /// Removes the key from an unshared table, if it is there. The last entry takes its place.
     pub unsafe fn remove(&mut self, table: Handle, key: &[Slot]) -> Result<(), Fault> {
-        let hash = self.hash_key(table, key)?;
-        let Some(position) = self.find_hashed(table, key, hash)? else { return Ok(()) };
-        let (last, stride) = (table.len() - 1, self.stride(table));
-        let last_hash = self.hash_key(table, &table.slots(stride)[last * stride..][..key.len()])?;
-        let index = self.index_mut(table);
-        if let Ok(entry) =
-            index.positions.find_entry(widen(hash), |entry| entry.0 as usize == position)
-        {
-            entry.remove();
-        }
-        if let Some(entry) =
-            index.positions.find_mut(widen(last_hash), |entry| entry.0 as usize == last)
-        {
-            entry.0 = position as u32;
-            index.sorted = false;
+        let address = self.address(table, key)?;
+        let Some(position) = self.find_at(table, key, address)? else { return Ok(()) };
+        let last = table.len() - 1;
+        let stride = self.stride(table);
+        let last_address =
+            self.address(table, &table.slots(stride)[last * stride..][..key.len()])?;
+        self.relink(table, address, Some(position), None);
+        if position != last {
+            self.relink(table, last_address, Some(last), Some(position));
+            self.index_mut(table).is_sorted = false;
             let (others, moved) = table.slots_mut(stride).split_at_mut(last * stride);
             others[position * stride..][..stride].swap_with_slice(moved);
         }
         self.truncate(table, last);
+        self.shrink_table(table);
         Ok(())
     }
 
     /// Puts the entries in key order. Nobody can tell, so a shared table is sorted in place too.
     pub unsafe fn sort_table(&mut self, table: Handle) -> Result<(), Fault> {
-        if self.index(table).sorted {
+        if self.index(table).is_sorted {
             return Ok(());
         }
-        let order = self.sorted_order(table, self.index(table).key)?;
+        let order = if self.index(table).dense.is_some() {
+            let mut order = self.scratch(table.len())?;
+            let cells = self.index(table).dense.iter().flat_map(|dense| &dense.cells);
+            order.extend(cells.filter_map(|cell| cell.checked_sub(1)));
+            order
+        } else {
+            self.sorted_order(table, self.index(table).key)?
+        };
         let new_positions = self.rearrange(table, order)?;
         let index = self.index_mut(table);
-        index.positions.iter_mut().for_each(|entry| entry.0 = new_positions[entry.0 as usize]);
-        index.sorted = true;
+        index.hashed.iter_mut().for_each(|entry| entry.0 = new_positions[entry.0 as usize]);
+        let cells = index.dense.iter_mut().flat_map(|dense| &mut dense.cells);
+        cells.filter(|cell| **cell > 0).zip(1..).for_each(|(cell, number)| *cell = number);
+        index.is_sorted = true;
         Ok(())
     }
 
     #[inline(always)]
-    unsafe fn hash_key(&mut self, table: Handle, key: &[Slot]) -> Result<u32, Fault> {
-        let index = self.index(table);
-        let hash = match index.flat_stride {
-            Some(_) => {
-                let mut hasher = new_hasher();
-                key.iter().for_each(|&slot| hasher.write_i64(slot));
-                hasher.finish()
+    unsafe fn address(&mut self, table: Handle, key: &[Slot]) -> Result<Address, Fault> {
+        Ok(match self.index(table) {
+            Index { dense: Some(dense), .. } => {
+                dense.cell_of(key).map_or(Address::Outside, Address::Cell)
             }
-            None => self.hash(index.key, key)?,
-        };
-        // The fast hasher leaves patterns in the small, regular keys that boards give.
-        Ok((hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32)
+            Index { flat_stride: Some(_), .. } => Address::Hash(hash_flat(key)),
+            index => Address::Hash(narrow(self.hash(index.key, key)?)),
+        })
     }
 
     #[inline(always)]
-    unsafe fn find_hashed(
+    unsafe fn find_at(
         &self,
         table: Handle,
         key: &[Slot],
-        hash: u32,
+        address: Address,
     ) -> Result<Option<usize>, Fault> {
         let index = self.index(table);
-        let Some(stride) = index.flat_stride else { return self.find_nested(table, key, hash) };
-        let is_key = |&(position, _): &(u32, u32)| {
-            key.iter()
-                .enumerate()
-                .all(|(offset, slot)| *slot == *table.slot(position.into(), stride, offset))
+        let hash = match (address, &index.dense) {
+            (Address::Hash(hash), _) => hash,
+            (Address::Cell(cell), Some(dense)) => {
+                return Ok((dense.cells[cell] as usize).checked_sub(1));
+            }
+            _ => return Ok(None),
         };
-        Ok(index
-            .positions
-            .find(widen(hash), |entry| entry.1 == hash && is_key(entry))
-            .map(|entry| entry.0 as usize))
+        let Some(stride) = index.flat_stride else { return self.find_nested(table, key, hash) };
+        let is_key = |position: u32| {
+            key.iter().enumerate().all(|(offset, slot)| {
+                *slot == *table.slot(position.into(), stride as usize, offset)
+            })
+        };
+        let found = index.hashed.find(widen(hash), |entry| entry.1 == hash && is_key(entry.0));
+        Ok(found.map(|entry| entry.0 as usize))
     }
 
-    /// Hashing sorted every table inside either key, so comparing them changes nothing.
+    /// Hashing has sorted every table inside either key.
     unsafe fn find_nested(
         &self,
         table: Handle,
         key: &[Slot],
         hash: u32,
     ) -> Result<Option<usize>, Fault> {
-        let (index, stride) = (self.index(table), self.stride(table));
-        for &(position, _) in index.positions.iter_hash(widen(hash)).filter(|entry| entry.1 == hash)
-        {
-            if self
-                .compare_sorted(index.key, key, &table.slots(stride)[position as usize * stride..])?
-                .is_eq()
-            {
+        let index = self.index(table);
+        let stride = self.stride(table);
+        for &(position, _) in index.hashed.iter_hash(widen(hash)).filter(|entry| entry.1 == hash) {
+            let entry = &table.slots(stride)[position as usize * stride..];
+            if self.compare_sorted(index.key, key, entry)?.is_eq() {
                 return Ok(Some(position as usize));
             }
         }
         Ok(None)
     }
 
-    unsafe fn grow_index(&mut self, table: Handle) -> Result<(), OutOfMemory> {
-        let positions = &self.index(table).positions;
-        if positions.len() < positions.capacity() {
-            return Ok(());
-        }
-        let before = positions.allocation_size();
-        self.blocks.afford(2 * before + 64)?;
-        let positions = &mut self.index_mut(table).positions;
-        positions.try_reserve(1, |entry| widen(entry.1)).map_err(|_| OutOfMemory)?;
-        let after = positions.allocation_size();
-        self.refund(before);
-        self.charge(after)
-    }
-
-    /// `home` holds the table, if another heap does.
-    pub(super) unsafe fn copy_index(
+    /// Changes the position that the index gives for a key: from none or to none, too.
+    #[inline(always)]
+    unsafe fn relink(
         &mut self,
         table: Handle,
-        home: Option<&Heap>,
-    ) -> Result<Index, OutOfMemory> {
-        self.blocks.afford(home.unwrap_or(self).index(table).bytes())?;
-        Ok(home.unwrap_or(self).index(table).clone())
-    }
-
-    pub(super) unsafe fn attach_index(
-        &mut self,
-        table: Handle,
-        index: Index,
-    ) -> Result<(), OutOfMemory> {
-        self.indexes.try_reserve(1).map_err(|_| OutOfMemory)?;
-        self.charge(index.bytes())?;
-        let number = self.unused_indexes.pop().unwrap_or(self.indexes.len() as u32);
-        match self.indexes.get_mut(number as usize) {
-            Some(unused) => *unused = index,
-            None => self.indexes.push(index),
+        address: Address,
+        old: Option<usize>,
+        new: Option<usize>,
+    ) {
+        let index = self.index_mut(table);
+        match (address, &mut index.dense) {
+            (Address::Cell(cell), Some(dense)) => {
+                dense.cells[cell] = new.map_or(0, |new| new as u32 + 1)
+            }
+            (Address::Hash(hash), _) => {
+                let is_old = |entry: &(u32, u32)| Some(entry.0 as usize) == old;
+                if old.is_some()
+                    && let Ok(entry) = index.hashed.find_entry(widen(hash), is_old)
+                {
+                    match new {
+                        Some(new) => entry.into_mut().0 = new as u32,
+                        None => _ = entry.remove(),
+                    }
+                } else if let Some(new) = new {
+                    index
+                        .hashed
+                        .insert_unique(widen(hash), (new as u32, hash), |entry| widen(entry.1));
+                }
+            }
+            _ => unreachable!("the index has room for the key"),
         }
-        table.header_mut().side = number;
-        table.header_mut().tag.set(Tag::TABLE);
-        Ok(())
-    }
-
-    pub(super) unsafe fn discard_index(&mut self, table: Handle) {
-        self.refund(self.index(table).bytes());
-        self.index_mut(table).positions = HashTable::new();
-        self.unused_indexes.push(table.header().side);
-    }
-
-    #[inline]
-    unsafe fn index(&self, table: Handle) -> &Index {
-        &self.indexes[table.header().side as usize]
-    }
-
-    unsafe fn index_mut(&mut self, table: Handle) -> &mut Index {
-        &mut self.indexes[table.header().side as usize]
     }
 }

@@ -16,22 +16,15 @@ impl Translator<'_, '_, '_> {
     pub fn any_call(&mut self, inst: &Inst, args: &[Value]) {
         match inst.op {
             Op::Native(number, site)
-                if matches!(self.run.program.natives[number as usize], Native::Find) =>
+                if let native @ (Native::Find | Native::FindOrAdd(_)) =
+                    &self.run.program.natives[number as usize] =>
             {
-                let (key, slots, site) = (
-                    self.spill(&args[1..], 0),
-                    self.int(args.len() as i64 - 1),
-                    self.int(site.into()),
-                );
-                let find = match args.len() - 1 {
-                    1 => helpers::find::<1> as *const (),
-                    2 => helpers::find::<2> as *const (),
-                    _ => helpers::find::<0> as *const (),
+                let stride = match native {
+                    Native::FindOrAdd(entry) => Some(self.run.program.layouts[*entry].slots),
+                    _ => None,
                 };
-                let answer = self.helper(find, &[args[0], key, slots, site]);
-                self.stop_if_stopped(answer);
-                let position = self.builder.ins().iadd_imm_s(answer, -1);
-                self.set(inst.outs[0], position);
+                let results = self.look_up(args[0], &args[1..], stride, site);
+                inst.outs.iter().zip(results).for_each(|(&out, value)| self.set(out, value));
             }
             Op::Native(number, site) => {
                 let (buffer, native) = (

@@ -108,23 +108,28 @@ pub(super) unsafe extern "C" fn native(
     or_stop(run, site, outcome.map(|()| 0))
 }
 
-/// `Native::Find`, which searches spend their time in. Gives one more than the position, or 0.
+/// `Native::Find` or `Native::FindOrAdd`, which searches spend their time in. Gives one more than
+/// the position, or 0; and that doubled, plus 1 if the entry is new.
 ///
 /// Unless it is 0, `SLOTS` repeats `slots`, so that the loops over a short key are unrolled.
 ///
 /// # Safety
 /// `key` points to `slots` slots.
-pub(super) unsafe extern "C" fn find<const SLOTS: usize>(
+pub(super) unsafe extern "C" fn look_up<const ADDS: bool, const SLOTS: usize>(
     run: &mut Run,
     table: Slot,
     key: *const Slot,
     slots: usize,
     site: Slot,
 ) -> Slot {
-    let slots = if SLOTS == 0 { slots } else { SLOTS };
-    let position =
-        run.runtime.heap.find(Handle::from_slot(table), std::slice::from_raw_parts(key, slots));
-    or_stop(run, site, position.map(|position| position.map_or(0, |position| position as Slot + 1)))
+    let key = std::slice::from_raw_parts(key, if SLOTS == 0 { slots } else { SLOTS });
+    let table = Handle::from_slot(table);
+    let heap = &mut run.runtime.heap;
+    let found = match ADDS {
+        true => heap.find_or_add(table, key).map(|(at, is_new)| 2 * (at + 1) + usize::from(is_new)),
+        false => heap.find(table, key).map(|at| at.map_or(0, |at| 2 * (at + 1))),
+    };
+    or_stop(run, site, found.map(|answer| answer as Slot))
 }
 
 /// A call that meets a limit, has no stack left, or is of a function that is not compiled.

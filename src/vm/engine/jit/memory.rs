@@ -25,7 +25,7 @@ impl Translator<'_, '_, '_> {
         self.builder.ins().load(I64, TRUSTED, self.run_pointer, helpers::ANSWER)
     }
 
-    fn size(&mut self, collection: Value, field: i32) -> Value {
+    pub fn size(&mut self, collection: Value, field: i32) -> Value {
         self.builder.ins().uload32(TRUSTED, collection, field)
     }
 
@@ -59,7 +59,7 @@ impl Translator<'_, '_, '_> {
         )
     }
 
-    fn data(&mut self, collection: Value) -> Value {
+    pub fn data(&mut self, collection: Value) -> Value {
         self.builder.ins().load(I64, TRUSTED, collection, Object::DATA)
     }
 
@@ -239,7 +239,10 @@ impl Translator<'_, '_, '_> {
                     is_shared,
                     |this| this.add_references(args[0], -1),
                     false,
-                    |this| this.helper(helpers::free as *const (), args),
+                    |this| {
+                        this.free(args[0]);
+                        args[0]
+                    },
                 );
             }
             Op::Shorten => self.set_size(args[0], Object::LEN, args[1]),

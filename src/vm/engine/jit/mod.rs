@@ -9,9 +9,10 @@ mod compiler;
 mod cost;
 mod helpers;
 mod memory;
-mod new_lists;
 mod operations;
 mod polling;
+mod small_lists;
+mod tables;
 mod translate;
 
 use sim_ir::layout::Slot;

@@ -349,6 +349,12 @@ impl<'a> Translator<'a, '_, '_> {
         if is_cold { self.cold_block() } else { self.builder.create_block() }
     }
 
+    pub fn go_on_if(&mut self, condition: Value, otherwise: Block) {
+        let next = self.next_block();
+        self.builder.ins().brif(condition, next, &[], otherwise, &[]);
+        self.builder.switch_to_block(next);
+    }
+
     /// `leave` ends the block that it is given.
     pub fn leave_if(&mut self, condition: Value, leave: impl FnOnce(&mut Self)) {
         let (exit, next) = (self.cold_block(), self.next_block());

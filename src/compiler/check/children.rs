@@ -2,13 +2,13 @@
 
 use crate::check::tree::{Access, Clause, Expr, ExprKind, Piece};
 
-pub(super) fn of_clause(clause: &mut Clause) -> &mut Expr {
+pub(crate) fn of_clause(clause: &mut Clause) -> &mut Expr {
     let (Clause::For(_, expr) | Clause::If(expr) | Clause::Let(_, expr)) = clause;
     expr
 }
 
 /// Those that [`Expr::for_each_child`] visits, in any order.
-pub(super) fn children(expr: &mut Expr) -> Vec<&mut Expr> {
+pub(crate) fn children(expr: &mut Expr) -> Vec<&mut Expr> {
     use Access as A;
     use ExprKind as E;
     match &mut expr.kind {

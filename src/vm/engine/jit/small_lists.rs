@@ -1,4 +1,5 @@
-//! New lists in Cranelift's IR: `Heap::new_unfilled` inline, for when a free block is waiting.
+//! Small lists in Cranelift's IR: `Heap::new_unfilled` and `Heap::free` inline, where one block
+//! of a free list is all that they need.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -14,17 +15,13 @@ use crate::heap::{HEADER_BYTES, Heap, Object};
 impl Translator<'_, '_, '_> {
     pub fn new_list(&mut self, item: LayoutId, room: Value, len: Value, site: SiteId) -> Value {
         let slots = self.run.program.layouts[item].slots;
+        let is_nested = !self.run.program.layouts[item].handles.is_empty();
         let (slow, done) = (self.cold_block(), self.next_block());
         let list = self.builder.append_block_param(done, I64);
-        let go_on_if = |this: &mut Self, condition| {
-            let next = this.next_block();
-            this.builder.ins().brif(condition, next, &[], slow, &[]);
-            this.builder.switch_to_block(next);
-        };
 
         let most = (Heap::MAX_INLINE_SLOTS / slots.max(1)) as i64;
         let is_small = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, room, most);
-        go_on_if(self, is_small);
+        self.go_on_if(is_small, slow);
         // Blocks grow by two slots from one free list to the next, and so does a tag by 8.
         let stride = self.int(slots as i64);
         let wanted = self.binary(Binary::Multiply, room, stride, Some(slots as i64));
@@ -33,16 +30,14 @@ impl Translator<'_, '_, '_> {
         let (heap, step) = (self.run_field(helpers::HEAP), self.builder.ins().ishl_imm_u(pairs, 3));
         let free_list = self.builder.ins().iadd(heap, step);
         let block = self.builder.ins().load(I64, TRUSTED, free_list, Heap::FREE_HEADERS);
-        go_on_if(self, block);
+        self.go_on_if(block, slow);
 
         let next_block = self.builder.ins().load(I64, TRUSTED, block, Heap::NEXT_FREE);
         self.builder.ins().store(TRUSTED, next_block, free_list, Heap::FREE_HEADERS);
-        let live = self.builder.ins().load(I64, TRUSTED, heap, Heap::LIVE);
-        let live = self.builder.ins().iadd_imm_s(live, 1);
-        self.builder.ins().store(TRUSTED, live, heap, Heap::LIVE);
+        self.add_to_live(heap, 1);
         let data = self.builder.ins().iadd_imm_s(block, HEADER_BYTES as i64);
         self.builder.ins().store(TRUSTED, data, block, Object::DATA);
-        let tag = self.builder.ins().iadd_imm_s(step, i64::from(Object::bare_tag(item)));
+        let tag = self.builder.ins().iadd_imm_s(step, i64::from(Object::bare_tag(item, is_nested)));
         let (zero, one) = (self.int(0), self.int(1));
         for (field, value) in [
             (Object::REFERENCES, one),
@@ -63,5 +58,41 @@ impl Translator<'_, '_, '_> {
         self.builder.ins().jump(done, &[made.into()]);
         self.builder.switch_to_block(done);
         list
+    }
+
+    /// Ends a collection whose last reference is being given up.
+    pub fn free(&mut self, collection: Value) {
+        let slow = self.next_block();
+        let done = self.next_block();
+        let tag = self.size(collection, Object::TAG);
+        let contents = self.builder.ins().band_imm_u(tag, i64::from(Object::CONTENTS_FLAGS));
+        let is_bare = match Heap::IS_POOLED {
+            true => self.builder.ins().icmp_imm_u(IntCC::Equal, contents, 0),
+            false => self.int(0),
+        };
+        self.go_on_if(is_bare, slow);
+        let heap = self.run_field(helpers::HEAP);
+        let step = self.builder.ins().band_imm_u(tag, i64::from(Object::BLOCK_BITS));
+        let free_list = self.builder.ins().iadd(heap, step);
+        // A block that is only a header has one step.
+        let next_block = self.builder.ins().load(I64, TRUSTED, free_list, Heap::FREE_HEADERS - 8);
+        self.builder.ins().store(TRUSTED, next_block, collection, Heap::NEXT_FREE);
+        self.builder.ins().store(TRUSTED, collection, free_list, Heap::FREE_HEADERS - 8);
+        if cfg!(debug_assertions) {
+            let zero = self.int(0);
+            self.set_size(collection, Object::REFERENCES, zero);
+        }
+        self.add_to_live(heap, -1);
+        self.builder.ins().jump(done, &[]);
+
+        self.builder.switch_to_block(slow);
+        self.helper(helpers::free as *const (), &[collection]);
+        self.go_on_in(done);
+    }
+
+    fn add_to_live(&mut self, heap: Value, change: i64) {
+        let live = self.builder.ins().load(I64, TRUSTED, heap, Heap::LIVE);
+        let live = self.builder.ins().iadd_imm_s(live, change);
+        self.builder.ins().store(TRUSTED, live, heap, Heap::LIVE);
     }
 }

@@ -1,0 +1,40 @@
+//! Decides, on the typed tree, what is inlined, streamed and released where. The lowering follows
+//! the plan, so that a name or a function costs nothing that the same code would not cost without.
+
+mod inlining;
+mod lifetimes;
+mod names;
+
+use fixedbitset::FixedBitSet;
+
+pub(crate) use self::lifetimes::{Lifetimes, Move};
+pub(crate) use self::names::{has_callbacks, look_through_names};
+use crate::check::tree::{Expr, Program};
+use crate::lower::Options;
+
+pub(crate) struct Plan {
+    pub is_inlined: Vec<bool>,
+    /// The top-level variables that a function which is really called can reach.
+    pub in_memory: FixedBitSet,
+    pub lifetimes: Lifetimes,
+}
+
+impl Plan {
+    /// It refers to nodes by their addresses, so the tree must not move afterwards.
+    pub fn new(program: &Program, main: &Expr, options: Options) -> Self {
+        if !options.is_planned() {
+            let is_inlined = vec![false; program.functions.len()];
+            return Self::with(program, is_inlined, Lifetimes::default());
+        }
+        let lifetimes = Lifetimes::new(program, main, options.keeps_globals);
+        Self::with(program, inlining::choose(program, main), lifetimes)
+    }
+
+    fn with(program: &Program, is_inlined: Vec<bool>, lifetimes: Lifetimes) -> Self {
+        let mut in_memory = FixedBitSet::new();
+        for (function, _) in program.functions.iter().zip(&is_inlined).filter(|it| !it.1) {
+            in_memory.union_with(&function.summary.mentions);
+        }
+        Self { is_inlined, in_memory, lifetimes }
+    }
+}
