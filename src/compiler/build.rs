@@ -115,6 +115,7 @@ fn attributes<'a>(name: &str, comment: &'a str) -> Result<Attributes<'a>, String
             ("lazy", _) => all.is_lazy = true,
             ("snapshot", _) => all.snapshots = true,
             ("progression", _) => all.keeps_progression = true,
+            ("same length", _) => all.keeps_length = true,
             ("keys", _) => all.lists_keys = true,
             ("turns items", _) => all.turns_items = true,
             ("turns squares", _) => all.turns_squares = true,

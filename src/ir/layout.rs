@@ -189,6 +189,7 @@ impl Layouts {
     }
 
     /// What one item of a collection is on the heap; any other layout is its own item.
+    #[inline]
     pub fn item(&self, collection: LayoutId) -> LayoutId {
         match self[collection].form {
             Form::Str => LayoutId::CHAR,

@@ -155,6 +155,16 @@ impl Op {
         }
     }
 
+    /// The same, with another label if it has one.
+    pub fn relabelled(self, new: impl Fn(Label) -> Label) -> Self {
+        match self {
+            Self::Label(old) => Self::Label(new(old)),
+            Self::Jump(old) => Self::Jump(new(old)),
+            Self::Branch(test, old) => Self::Branch(test, new(old)),
+            op => op,
+        }
+    }
+
     pub fn target(self) -> Option<Label> {
         if let Self::Jump(label) | Self::Branch(_, label) = self { Some(label) } else { None }
     }

@@ -5,6 +5,7 @@ use encoding_rs::DecoderResult;
 const END_OF_FILE_MARK: char = '\x1a';
 
 /// White space within a line or between lines.
+#[inline]
 pub fn is_space(character: char) -> bool {
     character.is_whitespace() || character == '\u{200B}'
 }

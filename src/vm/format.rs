@@ -7,7 +7,7 @@ use sim_ir::layout::{DIR_NAMES, Form};
 use super::Fault;
 use super::interrupt::Interrupt;
 use super::output::Output;
-use super::view::{Kind, View, char_of};
+use super::view::{Kind, View};
 
 /// After this many characters, a description leaves out the items that remain.
 const DESCRIPTION_CHARS: usize = 50;
@@ -63,7 +63,7 @@ fn write_items(
             }
             match item {
                 Form::Int => output.write_ints(run),
-                _ => run.iter().try_for_each(|&slot| output.write_char(char_of(slot))),
+                _ => output.write_chars(run),
             }
         });
     }

@@ -133,7 +133,7 @@ unsafe fn write(
     value: &[Slot],
 ) -> Result<(), Fault> {
     match heap.layouts()[layout].form {
-        Form::Int => push_text(heap, target, itoa::Buffer::new().format(value[0])),
+        Form::Int => Ok(heap.push_ascii(target, itoa::Buffer::new().format(value[0]).as_bytes())?),
         Form::Char => Ok(heap.push(target, &value[..1])?),
         Form::Str if value[0] != target.to_slot() => {
             Ok(heap.push_all(target, Handle::from_slot(value[0]).slots(1))?)

@@ -5,6 +5,7 @@ use std::io::Write;
 use sim_ir::layout::Slot;
 
 use super::Fault;
+use super::view::char_of;
 
 const BUFFER_BYTES: usize = 64 << 10;
 /// A sign, 19 digits and a separator.
@@ -58,6 +59,17 @@ impl<'io> Output<'io> {
     #[inline]
     pub fn write_int(&mut self, value: i64) -> Result<(), Fault> {
         self.write_str(itoa::Buffer::new().format(value))
+    }
+
+    pub fn write_chars(&mut self, chars: &[Slot]) -> Result<(), Fault> {
+        let mut bytes = [0; 64];
+        chars.chunks(bytes.len()).try_for_each(|batch| {
+            if batch.iter().fold(0, |all, ch| all | ch) >= 128 {
+                return batch.iter().try_for_each(|&slot| self.write_char(char_of(slot)));
+            }
+            bytes.iter_mut().zip(batch).for_each(|(byte, &ch)| *byte = ch as u8);
+            self.write(&bytes[..batch.len()])
+        })
     }
 
     /// Writes ints with a space between them.

@@ -44,8 +44,41 @@ fn writes_in_place_copy_nothing() {
         "for p in cells { cells[p].push(1); cells[p][0] = cells[p].len; cells[p] += ys }",
         "for i in 0..9 { groups[i % 2].push(i); groups[1][0] += 1 }",
         "for i in 0..9 { bag.items.push(i); bag.seen.add(i) }",
+        "repeat 9 { xs = xs + [xs.last] + ys; s = s + \"ab\"; g = g.rotated(90) }",
+        "fn more(xs: list) -> list { let xs = xs; xs.push(1); xs }\nrepeat 9 { xs = more(more(xs)) }",
+        "fn more(xs: list, n: int) -> list { if n == 0 { return [] }; let xs = xs; xs.push(n); _ = more([n], n - 1); xs }\nxs = more(xs, 3)",
+        "repeat 9 { let old = bag; bag.items.push(old.items.len) }",
+        "repeat 9 { let old = g; print(old.sum); g[0, 0] += 1 }",
+        "let mine = [one]; let yours = mine; yours.push(2); print(yours)",
+        "for k in groups { groups[k].push(k) }; for k in groups.keys { groups[k].push(k) }",
+        "fn around(p: pos) -> list[pos] { g.neighbors(p) }\nfor p in g for q in around(p) { g[q] += 1 }",
+        "fn around(g: grid, p: pos) -> list[pos] { g.neighbors(p) }\nfor p in g for q in around(g, p) { g[q] += 1 }",
     ] {
         assert_eq!(copies(code), [0, 0], "{code}");
+    }
+}
+
+#[test]
+fn a_name_or_a_function_builds_no_list_that_its_code_would_not() {
+    for code in [
+        "let lanes = g.lanes(east)\nfor lane in lanes for p in lane { print(p) }",
+        "let all = 0..n\nlet odd = all.filter(i => i % 2 == 1)\nprint(odd.sum, all.len)",
+        "fn span(n: int) -> list { 1..=n }\nfor i in span(n) { print(i) }",
+        "let near = g.neighbors(pos(n, n)).filter(q => g[q] > 0)\ng[near] += near.len",
+        "fn open(p: pos) -> list[pos] { [q for q in g.neighbors(p) if g[q] > 0] }\nprint(open(pos(n, n)).len)",
+        "fn both() -> list { let out = [n]; if n > 1 { out.push(1) }; out }\nfor x in both() { print(x) }",
+        "let faces = [n, 2, 3]\nrepeat n { faces = [faces[1], faces[2], faces[0]] }\nprint(faces[0])",
+        "print(g[n, 1..].first(x => x > 0) ?? 0)",
+    ] {
+        let program = with_deep_stack(|| {
+            Subject::new(&format!("read n, g: grid(n, n)\n{code}\nprint(g)")).unwrap().optimised()
+        });
+        let mut code_of_all = program.functions.iter().flat_map(|function| &function.code);
+        assert!(
+            !code_of_all.any(|inst| matches!(inst.op, Op::NewList(..))),
+            "{code}\n{}",
+            *program
+        );
     }
 }
 

@@ -130,14 +130,23 @@ impl Generator {
     /// One that calls itself counts its first parameter down.
     fn function(&mut self, outside: &Context) -> String {
         let (name, result, is_pure) = (self.name("f"), self.favourite(), self.rng.u8(..4) == 0);
-        let parameters = vec![Type::plain("int"), self.favourite()];
+        let other_type = if self.rng.bool() { result.clone() } else { self.favourite() };
+        let parameters = vec![Type::plain("int"), other_type];
         let (count, other) = (self.name("n"), self.name("a"));
         let mut context = Context { depth: 1, block_depth: 1, is_pure, ..outside.clone() };
         context.result = Some(result.clone());
         for (name, ty) in [&count, &other].into_iter().zip(parameters.clone()) {
             context.variables.push(Variable { name: name.clone(), ty, is_changeable: false });
         }
-        let mut body = if is_pure { String::new() } else { self.statements(2, &mut context) };
+        let mut body = String::new();
+        if !is_pure && self.rng.bool() {
+            // A function that changes its own copy of an argument may take the argument over.
+            body += &format!("let {other} = {other}\n");
+            context.variables.last_mut().unwrap().is_changeable = true;
+        }
+        if !is_pure {
+            body += &self.statements(2, &mut context);
+        }
         if self.rng.u8(..3) == 0 {
             let argument = self.expression(&parameters[1], &context);
             let again = format!("{name}({count} - 1, {argument})");
@@ -147,7 +156,8 @@ impl Generator {
         if !is_pure {
             body += &format!("\nprint({other})");
         }
-        let value = self.expression(&result, &context);
+        let gives_other = result == parameters[1] && self.rng.bool();
+        let value = if gives_other { other.clone() } else { self.expression(&result, &context) };
         let (other_type, result_type) = (self.written(&parameters[1]), self.written(&result));
         let header = format!("fn {name}({count}: int, {other}: {other_type}) -> {result_type}");
         self.functions.push(Function { name, parameters, result, is_pure });
@@ -293,6 +303,13 @@ impl Generator {
                 text += word.replace('·', " ").trim();
                 continue;
             }
+            if piece == "pass T" {
+                let ty = self.chosen("T", &mut choices);
+                let takes_it = |it: &&Function| it.result == ty && it.parameters[1] == ty;
+                let name = &self.functions.iter().find(takes_it)?.name;
+                text += &format!("{name}(two, {last_path})");
+                continue;
+            }
             if piece == "same" {
                 text += &last_path;
                 continue;
@@ -315,7 +332,7 @@ impl Generator {
             text += &match kind {
                 "let" => self.declaration(ty, context),
                 "path" | "place" => {
-                    if form.contains("`same`") {
+                    if form.contains("`same`") || form.contains("`pass") {
                         // It may be repeated in a lambda or a comprehension.
                         (inner.is_in_loop, inner.result, inner.depth) = (false, None, 0);
                     }

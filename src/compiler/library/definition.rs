@@ -116,6 +116,11 @@ impl Definition {
         self.entry.attributes.turns_items
     }
 
+    /// Whether it gives one item for each of its first argument.
+    pub fn keeps_length(&self) -> bool {
+        self.entry.attributes.keeps_length
+    }
+
     /// Whether it gives the keys of a dict, for which the dict itself can often stand.
     pub fn lists_keys(&self) -> bool {
         self.entry.attributes.lists_keys

@@ -39,4 +39,5 @@ pub(super) struct Attributes<'a> {
     pub turns_squares: bool,
     pub turns_items: bool,
     pub lists_keys: bool,
+    pub keeps_length: bool,
 }

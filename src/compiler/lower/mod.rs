@@ -39,7 +39,7 @@ use self::frames::{Binding, Exit, Frame};
 use self::ownership::{Cleanup, Value};
 use crate::check::tree::{self, Expr, ExprKind, FunctionId, VariableId};
 use crate::check::types::Type;
-use crate::plan::{Plan, look_through_names};
+use crate::plan::{self, Plan};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -87,7 +87,7 @@ pub(crate) fn lower(
     storage: &mut Storage,
 ) -> Result<ir::Program, TooLarge> {
     let rewritten =
-        options.is_planned().then(|| look_through_names(program, main, options.keeps_globals));
+        options.is_planned().then(|| plan::rewritten(program, main, options.keeps_globals));
     let (program, main) = rewritten.as_ref().map_or((program, main), |it| (&it.0, &it.1));
     let inherited = storage.sorted_globals();
     let mut lowerer = Lowerer {

@@ -13,10 +13,11 @@
 //! All code runs when it would have, so nothing has to be proved about it. Since this looks at the
 //! code and not at the spelling, it serves a generator, a comprehension and a function alike.
 
+use hashbrown::{HashMap, HashSet};
 use sim_ir::{Inst, Op, Operand, Operands, Reg, Regs};
 
 use super::Lowerer;
-use super::builder::{ONE, ZERO, operands};
+use super::builder::{ONE, ZERO};
 use super::frames::Binding;
 use super::ownership::Value;
 use super::sequences::{MAX_LISTED_ITEMS, Need, Sequence, Usage};
@@ -109,36 +110,71 @@ impl<'a> Lowerer<'a> {
             return None;
         }
 
-        let items: Vec<Regs> =
-            (0..count).map(|_| (0..slots).map(|_| self.code.register()).collect()).collect();
+        let certain = certain_registers(code);
+        let mut items: Vec<Operands> = vec![vec![ZERO; slots].into(); count];
+        // Each of the registers that stand in for the list, which start as 0.
+        let mut registers = Regs::new();
         let mut appended = listed as usize;
+        items[..appended].iter_mut().for_each(|item| item[0] = ONE);
+        let mut rewritten = Vec::new();
         for inst in self.code.split_off(start) {
-            if !touches(&inst, &holders) {
-                self.code.extend([inst]);
-                continue;
-            }
-            match inst.op {
-                Op::NewList(..) => {
-                    for (number, item) in (0..).zip(&items) {
-                        self.code.copy_all(&item[..1], &[if number < listed { ONE } else { ZERO }]);
-                        self.code.copy_all(&item[1..], &vec![ZERO; slots]);
-                    }
+            let (slot, value) = match inst.op {
+                _ if !touches(&inst, &holders) => {
+                    rewritten.push(inst);
+                    continue;
                 }
                 Op::Append(_) => {
-                    self.code.copy_all(&items[appended][..1], &[ONE]);
                     appended += 1;
+                    (&mut items[appended - 1][0], None)
                 }
                 Op::Store(field) => {
                     let number =
                         inst.args[1].constant().map_or(appended.wrapping_sub(1), |it| it as usize);
-                    self.code
-                        .copy_all(&[items[number][1 + usize::from(field.offset)]], &inst.args[2..]);
+                    (&mut items[number][1 + usize::from(field.offset)], Some(inst.args[2]))
                 }
-                _ => {}
-            }
+                _ => continue,
+            };
+            // A value that is computed in any case can be used from where it is.
+            *slot = value
+                .filter(|it| it.reg().is_none_or(|reg| certain.contains(&reg)))
+                .unwrap_or_else(|| {
+                    let reg = self.code.register();
+                    registers.push(reg);
+                    rewritten.push(Inst::new(Op::Copy, &[reg], &[value.unwrap_or(ONE)]));
+                    reg.into()
+                });
         }
-        Some(Sequence::Guarded(items.iter().map(|item| operands(item)).collect::<Vec<Operands>>()))
+        self.code.copy_all(&registers, &vec![ZERO; registers.len()]);
+        self.code.extend(rewritten);
+        Some(Sequence::Guarded(items))
     }
+}
+
+/// Those that the code assigns once, on every way to its end.
+fn certain_registers(code: &[Inst]) -> HashSet<Reg> {
+    let labels: HashSet<_> = code
+        .iter()
+        .filter_map(|inst| if let Op::Label(it) = inst.op { Some(it) } else { None })
+        .collect();
+    // A jump to one of these passes over the instruction at hand.
+    let mut awaited = HashSet::new();
+    let mut depth = 0;
+    let mut is_certain = HashMap::new();
+    for inst in code {
+        match inst.op {
+            Op::LoopStart { .. } => depth += 1,
+            Op::LoopEnd(_) => depth -= 1,
+            Op::Label(label) => _ = awaited.remove(&label),
+            op => awaited.extend(op.target().filter(|label| labels.contains(label))),
+        }
+        for &out in &inst.outs {
+            is_certain
+                .entry(out)
+                .and_modify(|it| *it = false)
+                .or_insert(depth == 0 && awaited.is_empty());
+        }
+    }
+    is_certain.into_iter().filter_map(|(reg, is_certain)| is_certain.then_some(reg)).collect()
 }
 
 fn touches(inst: &Inst, holders: &[Reg]) -> bool {
@@ -170,6 +206,7 @@ fn holders(code: &[Inst], last: Reg) -> Option<(Vec<Reg>, &Inst)> {
 /// How many places add an item, if none is in a loop and nothing else is done with the list.
 fn count_appends(code: &[Inst], holders: &[Reg], listed: i64) -> Option<usize> {
     let mut appends = Vec::new();
+    let mut stored = HashSet::new();
     let mut depth = 0;
     // Once the list has been copied on, a write to an earlier register is to another value.
     let mut current = holders.iter();
@@ -188,6 +225,7 @@ fn count_appends(code: &[Inst], holders: &[Reg], listed: i64) -> Option<usize> {
             _ if inst.args[0].reg() != holder.copied() => return None,
             Op::Append(_) => appends.push(inst.outs[0]),
             Op::Unshare(_) | Op::Changed { keeps_len: false } => {}
+            Op::Store(field) if !stored.insert((inst.args[1], field)) => return None,
             Op::Store(_) => match inst.args[1] {
                 Operand::Const(index) if (0..listed).contains(&index) => {}
                 Operand::Reg(index) if appends.last() == Some(&index) => {}

@@ -1,6 +1,6 @@
 //! Loops over a few items that are known beforehand, as one copy of the body for each.
 
-use sim_ir::{Inst, Label, Op, Operand, Operands, Reg, Regs};
+use sim_ir::{Inst, Label, Operand, Operands, Reg, Regs};
 use sim_source::Span;
 
 use super::Lowerer;
@@ -88,12 +88,7 @@ impl Lowerer<'_> {
             self.code.copy_all(&item.iter().map(|&reg| register(reg)).collect::<Vec<_>>(), value);
             self.code.extend(insts.iter().map(|inst| {
                 Inst {
-                    op: match inst.op {
-                        Op::Label(old) => Op::Label(label(old)),
-                        Op::Jump(old) => Op::Jump(label(old)),
-                        Op::Branch(test, old) => Op::Branch(test, label(old)),
-                        op => op,
-                    },
+                    op: inst.op.relabelled(label),
                     outs: inst.outs.iter().map(|&reg| register(reg)).collect(),
                     args: inst
                         .args

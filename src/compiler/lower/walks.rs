@@ -211,6 +211,7 @@ impl<'a> Lowerer<'a> {
             }
             Sequence::Line { count, .. } => *count,
             Sequence::Guarded(items) => Operand::Const(items.len() as i64),
+            _ if let Some(len) = self.known_length(sequence) => len,
             _ => Operand::Const(i64::from(8 / self.item_field(ty).stride)),
         };
         let field = self.item_field(ty);
@@ -236,6 +237,27 @@ impl<'a> Lowerer<'a> {
             _ => this.walk(sequence, item, &consume, span),
         });
         result
+    }
+
+    /// The length that a walk will find, if a stored list or a line decides it.
+    fn known_length(&mut self, sequence: &Sequence<'a>) -> Option<Operand> {
+        match sequence {
+            Sequence::Stored(collection) => Some(self.len_of(collection)),
+            Sequence::Line { count, .. } => Some(*count),
+            Sequence::Generator(call, frame)
+                if self.program.calls[*call].definition.keeps_length() =>
+            {
+                let instance = &self.program.instances[self.program.calls[*call].instance];
+                match frame.bindings.get(&instance.parameters[0])? {
+                    Binding::Sequence(source) => self.known_length(source),
+                    Binding::Value(source) if !self.is(source.ty, Container::Die) => {
+                        Some(self.len_of(source))
+                    }
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
     }
 
     /// Whether an indexable sequence is empty, and if not its last index, without sign.

@@ -6,6 +6,8 @@ mod hoist;
 mod intervals;
 mod knowledge;
 mod numbering;
+mod peeling;
+mod ranges;
 mod rows;
 mod selects;
 mod simplify;
@@ -29,6 +31,8 @@ const UNUSED: Pass = ("unused", |function, _| tidy::remove_unused(function));
 const HOIST: Pass = ("hoist", |function, _| hoist::hoist_invariants(function));
 const SELECTS: Pass = ("selects", |function, _| selects::choose_without_branches(function));
 const UNSHARING: Pass = ("unsharing", unsharing::unshare_before_loops);
+const PEELING: Pass = ("peeling", |function, _| peeling::peel_loops(function));
+const RANGES: Pass = ("ranges", |function, _| ranges::fuse_range_tests(function));
 const ROWS: Pass = ("rows", |function, _| rows::split_cells(function));
 const UNREACHABLE: Pass = ("unreachable", |function, _| tidy::remove_unreachable(function));
 const ASSUMPTIONS: Pass = ("assumptions", |function, _| tidy::remove_assumptions(function));
@@ -40,7 +44,7 @@ const COSTLY: &[Pass] = &[
     COUNTERS,
     JUMPS, NUMBERING, UNUSED, HOIST,
     JUMPS, NUMBERING, UNUSED, HOIST,
-    JUMPS, SELECTS, UNSHARING, NUMBERING, ROWS, HOIST,
+    JUMPS, SELECTS, UNSHARING, PEELING, RANGES, NUMBERING, ROWS, HOIST,
 ];
 
 /// What the engines need done to any code.

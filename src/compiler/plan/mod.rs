@@ -4,13 +4,22 @@
 mod inlining;
 mod lifetimes;
 mod names;
+mod tuples;
 
 use fixedbitset::FixedBitSet;
 
 pub(crate) use self::lifetimes::{Lifetimes, Move};
-pub(crate) use self::names::{has_callbacks, look_through_names};
+pub(crate) use self::names::has_callbacks;
 use crate::check::tree::{Expr, Program};
 use crate::lower::Options;
+
+/// The same program, spelt as it is best lowered. With `keeps_globals`, later code may use any
+/// top-level variable.
+pub(crate) fn rewritten(program: &Program, main: &Expr, keeps_globals: bool) -> (Program, Expr) {
+    let (mut program, mut main) = names::look_through(program, main, keeps_globals);
+    tuples::unpack_lists(&mut program, &mut main, keeps_globals);
+    (program, main)
+}
 
 pub(crate) struct Plan {
     pub is_inlined: Vec<bool>,

@@ -18,8 +18,7 @@ use crate::library::primitive::{Function, Primitive};
 /// Each use of a constant list has its own copy.
 const MAX_CONSTANT_NODES: usize = 128;
 
-/// With `keeps_globals`, later code may use any top-level variable.
-pub(crate) fn look_through_names(
+pub(super) fn look_through(
     original: &Program,
     main: &Expr,
     keeps_globals: bool,

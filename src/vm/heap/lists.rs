@@ -29,9 +29,29 @@ impl Heap {
     /// Adds whole items, and takes over the counts in them.
     pub unsafe fn push_all(&mut self, list: Handle, items: &[Slot]) -> Result<(), OutOfMemory> {
         let (stride, len) = (self.stride(list), list.len());
-        self.reserve(list, items.len() / stride)?;
-        list.header_mut().len += (items.len() / stride) as u32;
+        // Dividing takes as long as adding a short str does.
+        let count = if stride == 1 { items.len() } else { items.len() / stride };
+        self.reserve(list, count)?;
+        list.header_mut().len += count as u32;
         list.slots_mut(stride)[len * stride..].copy_from_slice(items);
+        Ok(())
+    }
+
+    #[inline]
+    pub unsafe fn new_ascii(&mut self, text: &[u8]) -> Result<Handle, OutOfMemory> {
+        let list = self.new_list(LayoutId::CHAR, text.len())?;
+        self.push_ascii(list, text).map(|()| list)
+    }
+
+    /// Adds chars to a str.
+    #[inline]
+    pub unsafe fn push_ascii(&mut self, list: Handle, text: &[u8]) -> Result<(), OutOfMemory> {
+        let len = list.len();
+        self.reserve(list, text.len())?;
+        list.header_mut().len += text.len() as u32;
+        for (index, &byte) in (len as Slot..).zip(text) {
+            *list.slot(index, 1, 0) = byte.into();
+        }
         Ok(())
     }
 
@@ -120,14 +140,17 @@ impl Heap {
     }
 
     /// Makes room for `extra` more items at the end, in amortised constant time each.
+    #[inline]
     pub unsafe fn reserve(&mut self, list: Handle, extra: usize) -> Result<(), OutOfMemory> {
         let needed = list.len().saturating_add(extra);
-        if needed <= list.header().room as usize {
-            return Ok(());
-        }
+        if needed <= list.header().room as usize { Ok(()) } else { self.grow(list, needed) }
+    }
+
+    unsafe fn grow(&mut self, list: Handle, needed: usize) -> Result<(), OutOfMemory> {
         // A queue leaves its front behind, and a deque needs some of it.
         let front = (list.header().front as usize).min(list.len() / 2);
-        let roomy = needed.max(2 * list.len()).max(4);
+        // A short list grows faster, since each move costs more than the room that it saves.
+        let roomy = needed.max(2 * list.len()).max((4 * list.len()).min(64)).max(4);
         let tight = needed.max(list.len() + list.len() / 16);
         self.move_to_buffer(list, front, roomy).or_else(|_| self.move_to_buffer(list, front, tight))
     }

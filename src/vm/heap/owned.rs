@@ -73,6 +73,17 @@ impl List {
         unsafe { heap.push(self.handle_on(heap), slots) }.map(|()| self.len += 1)
     }
 
+    /// Adds a str.
+    #[inline]
+    pub fn push_ascii(&mut self, heap: &mut Heap, text: &[u8]) -> Result<(), OutOfMemory> {
+        assert!(matches!(heap.layouts[self.item_layout(heap)].form, Form::Str));
+        // SAFETY: the str is filled at once, and its reference moves into the list.
+        unsafe {
+            let item = heap.new_ascii(text)?;
+            heap.push(self.handle_on(heap), &[item.to_slot()]).map(|()| self.len += 1)
+        }
+    }
+
     pub fn truncate(&mut self, heap: &mut Heap, len: usize) {
         self.len = self.len.min(len);
         // SAFETY: the list is alive and unshared, and does not grow.

@@ -1,7 +1,7 @@
 //! Sets and dicts: a list of entries, each starting with its key, and an index beside it.
 
 use hashbrown::HashTable;
-use sim_ir::layout::{LayoutId, Slot};
+use sim_ir::layout::{Form, LayoutId, Slot};
 
 use super::index::{Index, hash_flat, narrow, widen};
 use super::{Handle, Heap, OutOfMemory};
@@ -158,7 +158,14 @@ impl Heap {
         let stride = self.stride(table);
         for &(position, _) in index.hashed.iter_hash(widen(hash)).filter(|entry| entry.1 == hash) {
             let entry = &table.slots(stride)[position as usize * stride..];
-            if self.compare_sorted(index.key, key, entry)?.is_eq() {
+            let is_equal = match self.layouts[index.key].form {
+                Form::Str => Handle::from_slot(key[0])
+                    .slots(1)
+                    .iter()
+                    .eq(Handle::from_slot(entry[0]).slots(1)),
+                _ => self.compare_sorted(index.key, key, entry)?.is_eq(),
+            };
+            if is_equal {
                 return Ok(Some(position as usize));
             }
         }

@@ -209,6 +209,14 @@ impl<'a> Values<'a> {
         Self { heap: heap.id, layouts, each, slots }
     }
 
+    /// One of them, if each before it is one slot.
+    #[inline]
+    pub(crate) fn get(&self, number: usize) -> View<'a> {
+        let mut rest = Self { each: &self.each[number..], slots: &self.slots[number..], ..*self };
+        assert!(self.each.len() == self.slots.len());
+        rest.next().expect("it has that many")
+    }
+
     #[inline]
     pub(crate) fn slots(&self) -> &'a [Slot] {
         self.slots

@@ -6,7 +6,7 @@ use sim_source::diagnostic::{Diagnostic, counted};
 use sim_source::text::is_space;
 use smallvec::{SmallVec, smallvec};
 
-use super::fast_path::FastPath;
+use super::fast_path::{FastPath, plain_word};
 use super::parser::Parser;
 use crate::Fault;
 use crate::heap::{List, Value};
@@ -206,8 +206,12 @@ impl Parser<'_, '_, '_> {
         item: &Shape,
         len: usize,
     ) -> Result<usize, Fault> {
-        if let ShapeKind::Parts(parts) = &item.kind {
-            return self.push_plain_tuples(list, parts, len);
+        match &item.kind {
+            ShapeKind::Parts(parts) => return self.push_plain_tuples(list, parts, len),
+            ShapeKind::Word(None) if self.stop.is_none() => {
+                return self.push_plain_words(list, len);
+            }
+            _ => {}
         }
         let Some(fast_path) = FastPath::of(&item.kind, self.arguments).map(FastPath::for_many)
         else {
@@ -219,6 +223,18 @@ impl Parser<'_, '_, '_> {
             let Some((value, taken)) = fast_path.scan(rest, !self.one_line) else { break };
             list.push_plain(self.context.heap, &[value])?;
             rest = &rest[taken..];
+        }
+        self.stream.advance(arrived.len() - rest.len());
+        Ok(list.len())
+    }
+
+    fn push_plain_words(&mut self, list: &mut List, len: usize) -> Result<usize, Fault> {
+        let arrived = self.stream.arrived();
+        let mut rest = arrived;
+        for _ in list.len()..len {
+            let Some(word) = plain_word(rest, !self.one_line) else { break };
+            list.push_ascii(self.context.heap, &rest[word.clone()])?;
+            rest = &rest[word.end..];
         }
         self.stream.advance(arrived.len() - rest.len());
         Ok(list.len())

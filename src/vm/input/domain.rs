@@ -123,8 +123,8 @@ impl<'a> Arguments<'a> {
     }
 
     #[inline]
-    pub fn list(mut self, argument: Argument) -> View<'a> {
-        self.0.nth(argument).expect("a shape names only the arguments that it has")
+    pub fn list(self, argument: Argument) -> View<'a> {
+        self.0.get(argument)
     }
 
     /// A count, a height or a width.

@@ -3,6 +3,8 @@
 //! Each function gives a value and how many bytes it took. It gives `None` for anything unusual,
 //! which the careful reader then reads or explains.
 
+use std::ops::Range;
+
 use sim_ir::layout::Slot;
 use sim_ir::shape::ShapeKind;
 
@@ -68,6 +70,14 @@ impl<'a> FastPath<'a> {
         (matches!(self.domain, Domain::Among(_)) && is_small() || self.domain.contains(value))
             .then_some((value, end))
     }
+}
+
+/// Where the next word lies, if it is ASCII and has arrived whole.
+#[inline]
+pub(super) fn plain_word(bytes: &[u8], crosses_lines: bool) -> Option<Range<usize>> {
+    let start = bytes.iter().position(|&byte| byte != b' ' && (byte != b'\n' || !crosses_lines))?;
+    let end = start + bytes[start..].iter().position(|byte| !byte.is_ascii_graphic())?;
+    (start < end && matches!(bytes[end], b' ' | b'\n')).then_some(start..end)
 }
 
 #[inline(always)]

@@ -64,6 +64,10 @@ impl Translator<'_, '_, '_> {
     }
 
     fn item_address(&mut self, inst: &Inst, args: &[Value], field: Field) -> Value {
+        let item = [args[0], args[1]];
+        if let Some((_, address)) = self.last_item.filter(|last| last.0 == item) {
+            return address;
+        }
         let data = match self.held_pointer(inst.args[0]) {
             Some(variable) => self.builder.use_var(variable),
             None => self.data(args[0]),
@@ -71,7 +75,29 @@ impl Translator<'_, '_, '_> {
         let (index, bytes) = (args[1], 8 * i64::from(field.stride));
         let size = self.int(bytes);
         let offset = self.binary(Binary::Multiply, index, size, Some(bytes));
-        self.builder.ins().iadd(data, offset)
+        let address = self.builder.ins().iadd(data, offset);
+        self.last_item = Some((item, address));
+        address
+    }
+
+    /// Unshares an item that has just been loaded. Only a copy has to be stored back.
+    pub fn unshare_item(&mut self, item: Reg, site: SiteId, store: &Inst) {
+        let Op::Store(field) = store.op else { return };
+        let original = self.get(item.into());
+        let is_unshared = self.is_shared(original, false);
+        let own = self.either(
+            is_unshared,
+            |_| original,
+            true,
+            |this| {
+                let copy = this.rare(helpers::unshare, original, site);
+                let args = [this.get(store.args[0]), this.get(store.args[1])];
+                let address = this.item_address(store, &args, field);
+                this.builder.ins().store(TRUSTED, copy, address, 8 * i32::from(field.offset));
+                this.reload_data_pointer(item.into(), copy)
+            },
+        );
+        self.set(item, own);
     }
 
     /// Of the three candidates, those that are out of range are large without their sign.

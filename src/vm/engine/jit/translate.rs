@@ -54,6 +54,8 @@ pub(super) struct Translator<'a, 'm, 'io> {
     buffer: Value,
 
     pub data_pointers: Vec<(Reg, Variable)>,
+    /// A collection and an index, with that item's address, during a run of loads and stores.
+    pub last_item: Option<([Value; 2], Value)>,
     registers: HashMap<Reg, Register>,
     labels: HashMap<Label, Block>,
 
@@ -96,6 +98,7 @@ pub(super) fn translate(
         run,
         whole_function: region.hot_loop.is_none().then_some(region.function),
         data_pointers: Vec::new(),
+        last_item: None,
         registers: HashMap::new(),
         labels: HashMap::new(),
         loops: Vec::new(),
@@ -128,6 +131,15 @@ fn label_depths(code: &[Inst]) -> HashMap<Label, usize> {
         }
     }
     depths
+}
+
+/// Whether the code ends by loading an item and unsharing it, and the next instruction stores it
+/// back where it came from.
+fn is_item_in_place(code: &[Inst], next: Option<&Inst>) -> bool {
+    let ([.., load, unshare], Some(store)) = (code, next) else { return false };
+    matches!((load.op, store.op), (Op::Load(from), Op::Store(to)) if from == to)
+        && load.outs == unshare.outs
+        && store.args[..] == [load.args[0], load.args[1], unshare.args[0]]
 }
 
 impl<'a> Translator<'a, '_, '_> {
@@ -189,6 +201,9 @@ impl<'a> Translator<'a, '_, '_> {
             if let Some(innermost) = self.loops.last_mut() {
                 innermost.work += work(inst);
             }
+            if !matches!(inst.op, Op::Load(_) | Op::Store(_)) {
+                self.last_item = None;
+            }
             match inst.op {
                 Op::Label(label) => {
                     let block =
@@ -218,6 +233,13 @@ impl<'a> Translator<'a, '_, '_> {
                     let round = self.builder.create_block();
                     self.go_on_in(round);
                     self.loops.push(OpenLoop { round, test, is_bounded, work: 0 });
+                }
+                Op::Unshare(site)
+                    if is_item_in_place(&code[..code.len() - rest.len()], rest.first()) =>
+                {
+                    self.unshare_item(inst.outs[0], site, &rest[0]);
+                    self.last_item = None;
+                    rest = &rest[1..];
                 }
                 _ => self.instruction(inst),
             }
