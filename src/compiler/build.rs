@@ -12,7 +12,7 @@ use std::path::Path;
 use sim_source::{SourceId, Sources};
 use sim_syntax::ast::{Function, StatementKind, TypeNameKind};
 
-use self::entry::{Attributes, Entry};
+use self::entry::{Attributes, Bulk, Entry};
 use self::primitive::{PRIMITIVES, Primitive};
 
 /// In the order of the manual.
@@ -116,6 +116,10 @@ fn attributes<'a>(name: &str, comment: &'a str) -> Result<Attributes<'a>, String
             ("snapshot", _) => all.snapshots = true,
             ("progression", _) => all.keeps_progression = true,
             ("same length", _) => all.keeps_length = true,
+            ("bulk sum", _) => all.bulk = Some(Bulk::Sum),
+            ("bulk min", _) => all.bulk = Some(Bulk::Min),
+            ("bulk max", _) => all.bulk = Some(Bulk::Max),
+            ("bulk count", _) => all.bulk = Some(Bulk::Count),
             ("keys", _) => all.lists_keys = true,
             ("turns items", _) => all.turns_items = true,
             ("turns squares", _) => all.turns_squares = true,

@@ -26,6 +26,8 @@ pub enum Native {
     RotateRun,
     /// By the key of this layout that starts each item.
     Sort(LayoutId),
+    /// `items, wanted`, of one slot each: to the result, and whether there is one.
+    Reduce(Reduction),
     /// Two values, to -1, 0 or 1.
     Compare(LayoutId),
     /// Two values, to 0 if they are equal.
@@ -65,6 +67,16 @@ pub enum Native {
     Exit,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Reduction {
+    /// Has no result if some order of adding might overflow.
+    Sum,
+    Min,
+    Max,
+    /// How many items equal the wanted one.
+    Count,
+}
+
 impl Native {
     /// The types of its arguments and results, given those of the arguments that it has.
     pub(crate) fn signature(
@@ -99,6 +111,11 @@ impl Native {
                     .then(|| [vec![Sequence(item)], vec![]])?
             }
             Self::Compare(layout) | Self::Differ(layout) => [of(&[*layout; 2]), vec![Scalar]],
+            Self::Reduce(_) => {
+                let Sequence(item) = first? else { return None };
+                (of(&[item]) == [Scalar])
+                    .then(|| [vec![Sequence(item), Scalar], vec![Scalar; 2]])?
+            }
             Self::NewTable { entry, .. } => [vec![], vec![Table(*entry)]],
             Self::Find => [keyed()?, vec![Scalar]],
             Self::FindOrAdd(entry) => {
@@ -125,6 +142,7 @@ impl Native {
             Self::Filled(_)
                 | Self::Repeated
                 | Self::NewTable { .. }
+                | Self::Reduce(_)
                 | Self::IsSpace
                 | Self::SquareRoot
                 | Self::Pick

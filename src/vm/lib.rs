@@ -9,6 +9,7 @@ pub mod input;
 pub mod interrupt;
 mod natives;
 pub mod output;
+mod reductions;
 mod runtime;
 mod session;
 

@@ -7,6 +7,7 @@ use sim_ir::native::Native;
 use super::heap::{Handle, Heap, size};
 use super::input::{Arguments, ReadContext};
 use super::output::Output;
+use super::reductions::reduce;
 use super::view::{Values, char_of};
 use super::{Fault, Runtime, format};
 
@@ -40,6 +41,10 @@ impl Runtime<'_> {
                 let stride = heap.stride(collection(0));
                 let [start, end, k] = [1, 2, 3].map(|index| arguments[index] as usize * stride);
                 rotate_right(&mut collection(0).slots_mut(stride)[start..end], k);
+            }
+            Native::Reduce(reduction) => {
+                let result = reduce(*reduction, collection(0).slots(1), arguments[1]);
+                results.copy_from_slice(&[result.unwrap_or(0), result.is_some().into()]);
             }
             Native::Sort(key) => heap.sort(collection(0), *key)?,
             Native::Compare(layout) | Native::Differ(layout) => {

@@ -29,7 +29,7 @@ mod tests;
 pub mod tree;
 pub mod types;
 mod unread;
-mod uses;
+pub(crate) mod uses;
 
 use hashbrown::{HashMap, HashSet};
 use sim_source::Span;

@@ -7,8 +7,13 @@ use crate::library::primitive::{Primitive, Query};
 
 /// Fills in [`Uses`] for one body, whose built-in calls already have their instances.
 pub(super) fn record(program: &mut Program, body: &Expr) {
+    record_through_calls(program, body, &[]);
+}
+
+/// The same, where an argument of an inlined function is used as its parameter is.
+pub(crate) fn record_through_calls(program: &mut Program, body: &Expr, is_inlined: &[bool]) {
     let mut recorder =
-        Recorder { program, depth: 0, declared_at: HashMap::new(), is_yielding: false };
+        Recorder { program, is_inlined, depth: 0, declared_at: HashMap::new(), is_yielding: false };
     match &body.kind {
         ExprKind::Block(statements) => {
             statements.iter().for_each(|it| recorder.statement_of_body(it))
@@ -19,6 +24,7 @@ pub(super) fn record(program: &mut Program, body: &Expr) {
 
 struct Recorder<'a> {
     program: &'a mut Program,
+    is_inlined: &'a [bool],
     /// How many loops and lambdas are around.
     depth: usize,
     declared_at: HashMap<VariableId, usize>,
@@ -79,6 +85,15 @@ impl Recorder<'_> {
                     }
                 }
                 self.visit(body, WHOLE);
+            }
+            ExprKind::Call(id, arguments) if self.is_inlined.get(*id) == Some(&true) => {
+                for (i, argument) in arguments.iter().enumerate() {
+                    let parameter = self.program.functions[*id].parameters[i];
+                    self.visit(
+                        argument,
+                        Uses { walks: 2, ..self.program.variables[parameter].uses },
+                    );
+                }
             }
             ExprKind::Builtin(call, _, arguments) => {
                 for (i, argument) in arguments.iter().enumerate() {

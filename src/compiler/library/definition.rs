@@ -121,6 +121,10 @@ impl Definition {
         self.entry.attributes.keeps_length
     }
 
+    pub fn bulk(&self) -> Option<super::Bulk> {
+        self.entry.attributes.bulk
+    }
+
     /// Whether it gives the keys of a dict, for which the dict itself can often stand.
     pub fn lists_keys(&self) -> bool {
         self.entry.attributes.lists_keys

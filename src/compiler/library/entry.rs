@@ -40,4 +40,14 @@ pub(super) struct Attributes<'a> {
     pub turns_items: bool,
     pub lists_keys: bool,
     pub keeps_length: bool,
+    pub bulk: Option<Bulk>,
+}
+
+/// What the runtime can do in a built-in's place, for many stored numbers.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Bulk {
+    Sum,
+    Min,
+    Max,
+    Count,
 }

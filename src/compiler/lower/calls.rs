@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use hashbrown::HashMap;
 use sim_ir::site::{InlinedCall, Problem};
 use sim_ir::{Op, Operands, Regs};
 use sim_source::Span;
@@ -27,14 +28,14 @@ impl<'a> Lowerer<'a> {
         span: Span,
     ) {
         let function = &self.program.functions[id];
-        let values = self.values(arguments, &self.written_by(id));
-        let slots = self.hand_over(&function.parameters, values);
         if self.plan.is_inlined[id] {
-            let frame = self.inlined_frame(id, slots, span);
+            let frame = self.inlined_frame(id, arguments, &self.written_by(id), span);
             return self.in_new_frame(frame, |this| {
                 this.run_body(&function.body, &function.parameters, destination.clone())
             });
         }
+        let values = self.values(arguments, &self.written_by(id));
+        let slots = self.hand_over(&function.parameters, values);
         let number = *self.numbers[id].get_or_insert_with(|| {
             self.called.push(id);
             self.called.len() as u32
@@ -58,14 +59,41 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn inlined_frame(&self, id: FunctionId, arguments: Vec<Operands>, span: Span) -> Frame<'a> {
+    /// Evaluates the arguments. A list that is nothing but numbers in registers stays unbuilt.
+    fn inlined_frame(
+        &mut self,
+        id: FunctionId,
+        arguments: &'a [Expr],
+        clobbers: &Clobbers<'a>,
+        span: Span,
+    ) -> Frame<'a> {
         let function = &self.program.functions[id];
-        let bindings = function.parameters.iter().zip(arguments).map(|(&id, slots)| {
-            (id, Binding::Value(Value::borrowed(slots, self.program.variables[id].ty)))
-        });
+        let mut bindings = HashMap::new();
+        let mut parameters = Vec::new();
+        let mut evaluated = Vec::new();
+        for (&parameter, argument) in function.parameters.iter().zip(arguments) {
+            if let ExprKind::Variable(id) = argument.kind
+                && let Some(Binding::Sequence(sequence)) = self.binding(id)
+                && Need::of(self.program.variables[parameter].uses)
+                    .is_some_and(|need| sequence.serves(need.max(Need::Count)))
+                && !self.plan.lifetimes.is_owned(parameter)
+            {
+                bindings.insert(parameter, Binding::Sequence(sequence.clone()));
+            } else {
+                parameters.push(parameter);
+                evaluated.push(argument);
+            }
+        }
+        let values = self.values_of(&evaluated, clobbers);
+        for (&parameter, slots) in parameters.iter().zip(self.hand_over(&parameters, values)) {
+            bindings.insert(
+                parameter,
+                Binding::Value(Value::borrowed(slots, self.program.variables[parameter].ty)),
+            );
+        }
         let outer = self.frames[self.frame].inlined.clone();
         Frame {
-            bindings: bindings.collect(),
+            bindings,
             inlined: Some(Rc::new(InlinedCall { name: function.name.clone(), span, outer })),
             ..Frame::default()
         }
@@ -105,8 +133,7 @@ matches!(expr.kind, ExprKind::Variable(id) if self.is_clobbered(id, &clobbers))
         if !is_fit {
             return None;
         }
-        let values = self.values(arguments, &self.written_by(id).and(&clobbers));
-        let frame = self.inlined_frame(id, values.into_iter().map(|it| it.slots).collect(), span);
+        let frame = self.inlined_frame(id, arguments, &self.written_by(id).and(&clobbers), span);
         Some(self.in_new_frame(frame, |this| {
             before.iter().for_each(|statement| this.block_statement(statement));
             this.sequence(list, &Usage { is_consumed_whole: false, miss: None, ..usage.clone() })
@@ -246,7 +273,10 @@ matches!(expr.kind, ExprKind::Variable(id) if self.is_clobbered(id, &clobbers))
             self.send(list, destination);
         } else {
             let bindings = self.arguments(call, arguments, 0, &usage);
+            let done = self.target();
+            self.try_in_bulk(call, &bindings, destination, done, expr.span);
             self.inline(call, bindings, destination, miss, expr.span);
+            self.code.bind_label(done.label);
         }
     }
 

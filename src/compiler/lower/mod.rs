@@ -3,6 +3,7 @@
 
 mod budget;
 mod builder;
+mod bulk;
 mod calls;
 mod changes;
 mod conditions;

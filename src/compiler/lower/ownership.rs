@@ -179,6 +179,10 @@ impl<'a> Lowerer<'a> {
 
     /// Values that are evaluated in turn and then used together.
     pub(super) fn values(&mut self, exprs: &'a [Expr], clobbers: &Clobbers<'a>) -> Vec<Value> {
+        self.values_of(&exprs.iter().collect::<Vec<_>>(), clobbers)
+    }
+
+    pub(super) fn values_of(&mut self, exprs: &[&'a Expr], clobbers: &Clobbers<'a>) -> Vec<Value> {
         // Only the later expressions that write anything can clobber a value.
         let mut writers: Option<Vec<usize>> = None;
         let mut values = Vec::new();
@@ -186,10 +190,9 @@ impl<'a> Lowerer<'a> {
             let mut value = self.value(expr);
             if !value.roots.is_empty() {
                 let writers = writers.get_or_insert_with(|| {
-                    (i + 1..exprs.len()).filter(|&it| self.program.writes_any(&exprs[it])).collect()
+                    (i + 1..exprs.len()).filter(|&it| self.program.writes_any(exprs[it])).collect()
                 });
-                let later =
-                    Clobbers::of(writers.iter().filter(|&&it| it > i).map(|&it| &exprs[it]));
+                let later = Clobbers::of(writers.iter().filter(|&&it| it > i).map(|&it| exprs[it]));
                 value = self.pin(value, &later.and(clobbers));
             }
             values.push(value);

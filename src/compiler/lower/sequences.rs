@@ -23,7 +23,7 @@ use super::builder::ONE;
 use super::frames::{Binding, Frame};
 use super::ownership::{Clobbers, Target, Value};
 use super::selections::Selector;
-use crate::check::tree::{CallId, Expr, ExprKind, Style, Uses};
+use crate::check::tree::{Access, CallId, Expr, ExprKind, Pattern, Style, Uses};
 use crate::check::types::{Container, Kind, Type};
 use crate::library::primitive::Primitive;
 
@@ -62,7 +62,7 @@ pub(super) enum Sequence<'a> {
 }
 
 /// What the user of a sequence does with it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Need {
     #[default]
     Walk,
@@ -257,6 +257,24 @@ impl<'a> Lowerer<'a> {
             && !direct.into_iter().chain(indirect).any(|id| self.is_clobbered(id, &clobbers))
     }
 
+    /// Only a lambda that compares plain values is sure not to.
+    fn may_fail(&self, lambda: &Expr) -> bool {
+        use ExprKind as E;
+        lambda.any(&|expr| match &expr.kind {
+            E::Lambda(patterns, _) => patterns.iter().any(|it| matches!(it, Pattern::Parts(..))),
+            E::Access(_, access) => !matches!(access, Access::Part(_)),
+            kind => !matches!(
+                kind,
+                E::Constant(_)
+                    | E::Variable(_)
+                    | E::Compare(..)
+                    | E::And(..)
+                    | E::Or(..)
+                    | E::Not(_)
+            ),
+        })
+    }
+
     /// Whether it is a range, or a generator of nothing but numbers and positions.
     pub(super) fn is_line_of_numbers(&mut self, expr: &'a Expr) -> bool {
         match &expr.kind {
@@ -302,7 +320,7 @@ impl<'a> Lowerer<'a> {
             arguments.iter().find(|argument| matches!(argument.kind, ExprKind::Lambda(..)));
         let mut lambda_frame = self.frame;
         if let Some(lambda) = lambda.filter(|_| !usage.is_consumed_whole) {
-            if usage.is_observable && !definition.is_lazy() {
+            if usage.is_observable && !definition.is_lazy() && self.may_fail(lambda) {
                 return None;
             }
             if !self.is_undisturbed(lambda, usage) {

@@ -209,9 +209,13 @@ impl<'a> Lowerer<'a> {
                 let len = self.code.binary(Binary::Add, last, ONE);
                 self.code.compute(Op::Select, &[is_empty, ZERO, len])
             }
-            Sequence::Line { count, .. } => *count,
             Sequence::Guarded(items) => Operand::Const(items.len() as i64),
-            _ if let Some(len) = self.known_length(sequence) => len,
+            _ if let Some(len) = self.known_length(sequence) => {
+                if !self.has_handles(self.item_type(ty)) {
+                    return self.fill(sequence, len, ty, span);
+                }
+                len
+            }
             _ => Operand::Const(i64::from(8 / self.item_field(ty).stride)),
         };
         let field = self.item_field(ty);
@@ -236,6 +240,22 @@ impl<'a> Lowerer<'a> {
             }
             _ => this.walk(sequence, item, &consume, span),
         });
+        result
+    }
+
+    /// Builds a list of plain items, which may be released before all of them are there.
+    fn fill(&mut self, sequence: &Sequence<'a>, len: Operand, ty: Type, span: Span) -> Value {
+        let field = self.item_field(ty);
+        let item = self.item_type(ty);
+        let list = self.new_list(field.item, len, len, span);
+        let result = self.temporary([list.into()], ty);
+        let filled = self.code.variable(ZERO);
+        let consume = self.consumer(move |this, binding| {
+            let value = this.materialised(binding, item, span);
+            this.code.store(list.into(), filled.into(), field, &value.slots);
+            this.code.add_to(filled, ONE);
+        });
+        self.scope(|this| this.walk(sequence, item, &consume, span));
         result
     }
 

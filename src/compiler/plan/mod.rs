@@ -10,7 +10,8 @@ use fixedbitset::FixedBitSet;
 
 pub(crate) use self::lifetimes::{Lifetimes, Move};
 pub(crate) use self::names::has_callbacks;
-use crate::check::tree::{Expr, Program};
+use crate::check::tree::{Expr, ExprKind, Program, Uses};
+use crate::check::uses;
 use crate::lower::Options;
 
 /// The same program, spelt as it is best lowered. With `keeps_globals`, later code may use any
@@ -18,7 +19,25 @@ use crate::lower::Options;
 pub(crate) fn rewritten(program: &Program, main: &Expr, keeps_globals: bool) -> (Program, Expr) {
     let (mut program, mut main) = names::look_through(program, main, keeps_globals);
     tuples::unpack_lists(&mut program, &mut main, keeps_globals);
+    record_uses_anew(&mut program, &main);
     (program, main)
+}
+
+/// A list that is only passed to functions which walk it need not be built either.
+fn record_uses_anew(program: &mut Program, main: &Expr) {
+    let is_inlined = inlining::choose(program, main);
+    let bodies: Vec<_> = program.functions.iter().map(|function| function.body.clone()).collect();
+    // Until its own function's turn, a parameter has the uses that the checker found.
+    for body in bodies.iter().map(|body| &**body).chain([main]) {
+        body.walk(&mut |expr| {
+            if let ExprKind::Variable(id) = expr.kind
+                && program.variables[id].captured_at.is_none()
+            {
+                program.variables[id].uses = Uses::default();
+            }
+        });
+        uses::record_through_calls(program, body, &is_inlined);
+    }
 }
 
 pub(crate) struct Plan {

@@ -34,7 +34,6 @@ pub(super) fn unpack_lists(program: &mut Program, main: &mut Expr, keeps_globals
             && let Some(item) = program.types.item(variable.ty)
         {
             variable.ty = program.types.tuple(vec![item; len]);
-            variable.uses.whole = true;
         }
     }
     if lengths.iter().any(Option::is_some) {

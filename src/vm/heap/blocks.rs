@@ -230,13 +230,16 @@ unsafe fn return_to_system(block: *mut u8, bytes: usize) {
 
 /// Walking a large board by columns misses the address cache on every step with small pages.
 #[cfg(target_os = "linux")]
-unsafe fn prefer_huge_pages(block: *mut u8, bytes: usize) {
+pub(super) fn prefer_huge_pages(block: *mut u8, bytes: usize) {
     const PAGE: usize = 4096;
     if bytes >= 4 << 20 {
         let before = block.addr() % PAGE;
-        libc::madvise(block.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE);
+        // SAFETY: the advice changes no contents, wherever it points.
+        unsafe {
+            libc::madvise(block.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE)
+        };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages(_: *mut u8, _: usize) {}
+pub(super) fn prefer_huge_pages(_: *mut u8, _: usize) {}

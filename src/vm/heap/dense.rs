@@ -3,6 +3,8 @@
 
 use sim_ir::layout::Slot;
 
+use super::blocks::prefer_huge_pages;
+
 /// Keys of more slots are always hashed.
 pub const MAX_AXES: usize = 4;
 
@@ -56,8 +58,9 @@ impl Bounds {
 
 impl Dense {
     pub(super) fn new(bounds: Bounds) -> Option<Box<Self>> {
-        let mut cells = Vec::new();
+        let mut cells = Vec::<u32>::new();
         cells.try_reserve_exact(bounds.volume()).ok()?;
+        prefer_huge_pages(cells.spare_capacity_mut().as_mut_ptr().cast(), 4 * bounds.volume());
         cells.resize(bounds.volume(), 0);
         let axes = bounds.ends.map(|(low, high)| Axis { low, extent: high.abs_diff(low) + 1 });
         Some(Box::new(Self { axes, first_cell: cells.as_mut_ptr(), cells }))

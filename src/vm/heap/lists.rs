@@ -149,8 +149,9 @@ impl Heap {
     unsafe fn grow(&mut self, list: Handle, needed: usize) -> Result<(), OutOfMemory> {
         // A queue leaves its front behind, and a deque needs some of it.
         let front = (list.header().front as usize).min(list.len() / 2);
-        // A short list grows faster, since each move costs more than the room that it saves.
-        let roomy = needed.max(2 * list.len()).max((4 * list.len()).min(64)).max(4);
+        // A short list or queue grows faster, since a move costs more than the room that it saves.
+        let used = list.header().front as usize + list.len();
+        let roomy = needed.max(2 * list.len()).max((4 * used).clamp(4, 64));
         let tight = needed.max(list.len() + list.len() / 16);
         self.move_to_buffer(list, front, roomy).or_else(|_| self.move_to_buffer(list, front, tight))
     }

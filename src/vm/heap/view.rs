@@ -121,7 +121,7 @@ impl<'a> View<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn header(self) -> Option<Object> {
         // SAFETY: the layout says that the slot is a collection, which is alive.
         self.layouts
@@ -144,7 +144,7 @@ impl<'a> View<'a> {
     }
 
     /// The items' slots as they are stored, which for a ring may start at any item.
-    #[inline]
+    #[inline(always)]
     pub fn stored_items(self) -> &'a [Slot] {
         self.header().map_or(&[], |header| {
             let slots = header.len as usize * self.layouts[header.tag.item()].slots;
@@ -210,7 +210,7 @@ impl<'a> Values<'a> {
     }
 
     /// One of them, if each before it is one slot.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, number: usize) -> View<'a> {
         let mut rest = Self { each: &self.each[number..], slots: &self.slots[number..], ..*self };
         assert!(self.each.len() == self.slots.len());
@@ -226,7 +226,7 @@ impl<'a> Values<'a> {
 impl<'a> Iterator for Values<'a> {
     type Item = View<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<View<'a>> {
         let layout = *self.each.split_off_first()?;
         let slots = self.slots.split_off(..self.layouts[layout].slots)?;

@@ -27,7 +27,7 @@ impl Domain<'_> {
         Self::Between(base, base - 1 + count.max(0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(self, value: i64) -> bool {
         match self {
             Self::Between(first, last) => first <= value && value <= last,
@@ -85,7 +85,7 @@ fn one_of<T>(
 pub(crate) struct Arguments<'a>(pub Values<'a>);
 
 impl<'a> Arguments<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn domain(self, allowed: Allowed) -> Domain<'a> {
         match allowed {
             Allowed::Any => Domain::ANY,
@@ -122,7 +122,7 @@ impl<'a> Arguments<'a> {
         self.0.slots()[argument]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn list(self, argument: Argument) -> View<'a> {
         self.0.get(argument)
     }

@@ -96,6 +96,12 @@ impl<'io> Input<'io> {
         self
     }
 
+    /// Reads an item that is one plain token, if this one is.
+    #[inline(always)]
+    pub(crate) fn read_plain(&mut self, plan: &ReadPlan, arguments: Arguments) -> Option<Slot> {
+        self.reader.read_plain(plan, arguments)
+    }
+
     /// Reads one item into `result`, which owns the collections in it.
     #[inline]
     pub(crate) fn read(
@@ -105,7 +111,7 @@ impl<'io> Input<'io> {
         result: &mut [Slot],
         mut context: ReadContext<'_, 'io>,
     ) -> Result<(), Fault> {
-        if let Some(value) = self.reader.read_plain(plan, arguments) {
+        if let Some(value) = self.read_plain(plan, arguments) {
             result[0] = value;
             return Ok(());
         }

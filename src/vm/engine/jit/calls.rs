@@ -27,17 +27,16 @@ impl Translator<'_, '_, '_> {
                 inst.outs.iter().zip(results).for_each(|(&out, value)| self.set(out, value));
             }
             Op::Native(number, site) => {
-                let (buffer, native) = (
-                    self.spill(args, inst.outs.len()),
-                    &raw const self.run.program.natives[number as usize],
-                );
+                let native = &self.run.program.natives[number as usize];
+                let helper =
+                    if matches!(native, Native::Read(_)) { helpers::read } else { helpers::native };
+                let native = std::ptr::from_ref(native);
+                let buffer = self.spill(args, inst.outs.len());
                 let [native, results, arguments, site] =
                     [native.expose_provenance(), inst.outs.len(), args.len(), site as usize]
                         .map(|it| self.int(it as i64));
-                let status = self.helper(
-                    helpers::native as *const (),
-                    &[native, buffer, results, arguments, site],
-                );
+                let status =
+                    self.helper(helper as *const (), &[native, buffer, results, arguments, site]);
                 self.stop_if_stopped(status);
                 self.take_results(&inst.outs);
             }

@@ -11,6 +11,8 @@ use super::STOPPED;
 use crate::Fault;
 use crate::engine::{Run, interpreter};
 use crate::heap::{Handle, OutOfMemory};
+use crate::input::Arguments;
+use crate::view::Values;
 
 pub(super) const CALLS_LEFT: i32 = offset_of!(Run, calls_left) as i32;
 pub(super) const HEAP: i32 = offset_of!(Run, heap) as i32;
@@ -94,6 +96,7 @@ pub(super) extern "C" fn unwind(run: &mut Run, site: Slot) -> Slot {
 
 /// # Safety
 /// `buffer` has room for the results, and then holds the arguments.
+#[inline(never)]
 pub(super) unsafe extern "C" fn native(
     run: &mut Run,
     native: &Native,
@@ -106,6 +109,27 @@ pub(super) unsafe extern "C" fn native(
         std::slice::from_raw_parts_mut(buffer, results + arguments).split_at_mut(results);
     let outcome = run.runtime.call(native, &run.program.layouts, arguments, results);
     or_stop(run, site, outcome.map(|()| 0))
+}
+
+/// The same for `Native::Read`, which for one plain token takes less time than choosing a native.
+pub(super) unsafe extern "C" fn read(
+    run: &mut Run,
+    read: &Native,
+    buffer: *mut Slot,
+    results: usize,
+    arguments: usize,
+    site: Slot,
+) -> Slot {
+    if let Native::Read(plan) = read {
+        let slots = std::slice::from_raw_parts(buffer.add(results), arguments);
+        let values =
+            Values::detached(&run.runtime.heap, &run.program.layouts, &plan.arguments, slots);
+        if let Some(value) = run.runtime.input.read_plain(plan, Arguments(values)) {
+            *buffer = value;
+            return 0;
+        }
+    }
+    native(run, read, buffer, results, arguments, site)
 }
 
 /// `Native::Find` or `Native::FindOrAdd`, which searches spend their time in. Gives one more than
