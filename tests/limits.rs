@@ -162,6 +162,12 @@ fn memory_that_is_freed_serves_any_size() {
 }
 
 #[test]
+fn a_constant_list_is_not_copied_for_each_of_many_uses() {
+    let program = format!("let t = [{}]\nprint([{}].len)", ones(127), "t,".repeat(100_000));
+    run_text(program, &["--max-memory", "4"], "").expect(0, &["100000"]);
+}
+
+#[test]
 fn a_small_flood_takes_little_memory() {
     let program =
         "let g = grid(100, 100, p => (p.r + p.c) % 2)\nprint([g.flood(p) for p in g].len)";

@@ -17,7 +17,6 @@ use super::sequences::{Need, Sequence, Usage};
 use crate::check::tree::{CallId, Expr, ExprKind, FunctionId, Style, VariableId};
 use crate::check::types::{Container, Type};
 use crate::library::primitive::Primitive;
-use crate::plan::has_callbacks;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn call(
@@ -111,25 +110,22 @@ impl<'a> Lowerer<'a> {
         let ExprKind::Block(statements) = &function.body.kind else { return None };
         let (list, before) = statements.split_last()?;
         let clobbers = usage.clobbers();
-        // To hold on to such an argument would make the write copy all of it.
-        let is_written = |argument: &Expr| {
-            argument.any(&|expr| {
-matches!(expr.kind, ExprKind::Variable(id) if self.is_clobbered(id, &clobbers))
-})
+        let program = self.program;
+        let is_written = |id| self.is_clobbered(id, &clobbers);
+        // Its variables would last until the walk ends.
+        let keeps_nothing = |statement: &Expr| match &statement.kind {
+            ExprKind::Let(_, value) => !program.holds_collections(value.ty),
+            kind => !matches!(kind, ExprKind::Read(_)),
         };
-        let written: Vec<_> = arguments.iter().filter(|it| is_written(it)).collect();
         let is_fit = self.plan.is_inlined[id]
             && self.is(list.ty, Container::List)
-            && matches!(
-                list.kind,
-                ExprKind::Range { .. }
-                    | ExprKind::Builtin(_, Style::Function, _)
-                    | ExprKind::Call(..)
-            )
-            && !has_callbacks(list)
+            && before.iter().all(keeps_nothing)
+            && !program.may_fail_midway(list)
             && !function.body.any(&|expr| matches!(expr.kind, ExprKind::Return(_)))
             && !function.parameters.iter().any(|&it| self.plan.lifetimes.is_owned(it))
-            && !written.into_iter().any(|it| self.has_handles(it.ty));
+            && (matches!(list.kind, ExprKind::Call(..))
+                || program.streams_freely(list, &is_written))
+            && arguments.iter().all(|it| program.is_borrowed_freely(it, &is_written));
         if !is_fit {
             return None;
         }

@@ -180,11 +180,14 @@ impl<'a> Lowerer<'a> {
             );
         }
         let clobbers = usage.clobbers();
+        let leaves_early = |expr: &Expr| matches!(expr.kind, ExprKind::Break | ExprKind::Return(_));
         if let Kind::Dict(key, item) = self.kind(value.ty)
             && self.has_handles(item)
             && value.roots.iter().any(|&root| self.is_clobbered(root, &clobbers))
+            && !clobbers.code.iter().any(|code| code.any(&leaves_early))
         {
             // To hold on to the dict would share its values, so that a write to one copied it.
+            // Copying the keys only pays if all of them are walked.
             return self.keys_of(value, key, expr.span);
         }
         Sequence::Stored(self.pin(value, &clobbers).lasting())

@@ -13,7 +13,6 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::check::effects::JUMPS;
 use crate::check::tree::{Access, Expr, ExprKind, Pattern, Program, Style, VariableId};
-use crate::check::types::{Kind, Type};
 
 type Node = *const Expr;
 
@@ -95,24 +94,15 @@ fn mentions(code: &Expr, id: VariableId) -> bool {
 }
 
 impl Pass<'_> {
-    fn holds_collections(&self, ty: Type) -> bool {
-        match self.program.types.parts(ty) {
-            Some(parts) => parts.into_iter().any(|part| self.holds_collections(part)),
-            None => matches!(
-                self.program.types.kind(ty),
-                Kind::Str | Kind::Of(..) | Kind::Dict(..) | Kind::Lambda(_)
-            ),
-        }
-    }
-
     /// Whether its value is complete once it is evaluated, and refers to nothing.
     fn is_plain(&self, expr: &Expr) -> bool {
-        !self.holds_collections(expr.ty) && !matches!(expr.kind, ExprKind::Lambda(..))
+        !self.program.holds_collections(expr.ty) && !matches!(expr.kind, ExprKind::Lambda(..))
     }
 
     fn is_tracked(&self, id: VariableId) -> bool {
         let variable = &self.program.variables[id];
-        self.holds_collections(variable.ty) && !(self.keeps_globals && variable.global.is_some())
+        self.program.holds_collections(variable.ty)
+            && !(self.keeps_globals && variable.global.is_some())
     }
 
     /// Each of the variables with the last statement that mentions it, in the order of their ids.

@@ -4,12 +4,13 @@
 mod inlining;
 mod lifetimes;
 mod names;
+mod streams;
 mod tuples;
 
 use fixedbitset::FixedBitSet;
 
 pub(crate) use self::lifetimes::{Lifetimes, Move};
-pub(crate) use self::names::has_callbacks;
+
 use crate::check::tree::{Expr, ExprKind, Program, Uses};
 use crate::check::uses;
 use crate::lower::Options;

@@ -15,8 +15,9 @@ use crate::check::tree::{CallId, Clause, Expr, ExprKind, Pattern, Program, Style
 use crate::check::types::Container;
 use crate::library::primitive::{Function, Primitive};
 
-/// Each use of a constant list has its own copy.
+/// Each use of a constant list has its own copy: of so many nodes, and so many for all copies.
 const MAX_CONSTANT_NODES: usize = 128;
+const MAX_COPIED_NODES: usize = 20_000;
 
 pub(super) fn look_through(
     original: &Program,
@@ -31,7 +32,13 @@ pub(super) fn look_through(
             }
         });
     }
-    let mut pass = Pass { program: original, keeps_globals, mentions, constants: HashMap::new() };
+    let mut pass = Pass {
+        program: original,
+        keeps_globals,
+        mentions,
+        copied_nodes: 0,
+        constants: HashMap::new(),
+    };
     let mut program = original.clone();
     let mut main = main.clone();
     pass.rewrite(&mut main);
@@ -41,18 +48,11 @@ pub(super) fn look_through(
     (program, main)
 }
 
-/// Whether making its items may run the program's own code or check its indexes, and so fail.
-pub(crate) fn has_callbacks(list: &Expr) -> bool {
-    list.any(&|expr| match &expr.kind {
-        ExprKind::Access(_, access) => access.is_selection(),
-        kind => matches!(kind, ExprKind::Lambda(..) | ExprKind::Comprehension { .. }),
-    })
-}
-
 struct Pass<'a> {
     program: &'a Program,
     keeps_globals: bool,
-    mentions: Vec<u32>,
+    mentions: Vec<usize>,
+    copied_nodes: usize,
     constants: HashMap<VariableId, ExprKind>,
 }
 
@@ -88,9 +88,12 @@ impl Pass<'_> {
             (&Pattern::Bind(id), ExprKind::List(items)) if self.is_fixed(id) => {
                 let mut nodes = 0;
                 value.walk(&mut |_| nodes += 1);
+                let copied_nodes = self.copied_nodes + nodes * self.mentions[id];
                 if (2..=MAX_CONSTANT_NODES).contains(&nodes)
+                    && copied_nodes <= MAX_COPIED_NODES
                     && items.iter().all(|it| self.is_constant(it))
                 {
+                    self.copied_nodes = copied_nodes;
                     self.constants.insert(id, value.kind.clone());
                 }
             }
@@ -134,7 +137,9 @@ impl Pass<'_> {
                 statements.last_mut()
                 && chain < MAX_CHAIN
                 && self.may_forward(*id, list)
-                && let Some(only_use) = self.first_walk(&mut statement, *id, has_callbacks(list))
+                && self.is_cheap_to_stream(list, &statement)
+                && let Some(only_use) =
+                    self.first_walk(&mut statement, *id, self.program.may_fail_midway(list))
             {
                 std::mem::swap(only_use, list);
                 statements.pop();
@@ -156,6 +161,13 @@ impl Pass<'_> {
                 Builtin(_, Style::Function, _) | Call(..) | Comprehension { .. } | Range { .. }
             )
             && self.program.effects(list) == 0
+    }
+
+    /// A call is not streamed unless the lowering finds the same of what it ends with.
+    fn is_cheap_to_stream(&self, list: &Expr, statement: &Expr) -> bool {
+        !matches!(statement.kind, ExprKind::For(..))
+            || matches!(list.kind, ExprKind::Call(..))
+            || self.program.streams_freely(list, &|id| self.program.may_write(statement, id))
     }
 
     /// Where the code walks a variable, if that is the first thing that it does. If making an item

@@ -95,7 +95,10 @@ impl Heap {
     /// Gives up most of the room that a table no longer needs, so that copying it stays cheap.
     pub(super) unsafe fn shrink_table(&mut self, table: Handle) {
         let len = table.len();
-        // Without the memory for a smaller one, the old one still serves.
+        // Near the memory limit the old room still serves, and looking for more would be slow.
+        if self.bytes_left() < (16 * self.stride(table) + 64) * len + (64 << 10) {
+            return;
+        }
         if self.index(table).bytes() > 100 * len + 1024 {
             _ = self.rehash(table, 2 * len);
         }
