@@ -207,7 +207,8 @@ proptest! {
 
     #[test]
     fn searches_go_breadth_first(g in boards(4), ends in [(0..8i64, 0..8i64), (0..8i64, 0..8i64)], every in 1..3usize) {
-        let ([start, goal], dirs) = (ends.map(|p| g.wrap(p)), dirs(every));
+        let [start, goal] = ends.map(|p| g.wrap(p));
+        let dirs = dirs(every);
         let ways = g.search(start, every, |from, to| g.cells[&to] <= g.cells[&from] + 1);
         let by_end: BTreeMap<_, _> = ways.iter().map(|way| (way[way.len() - 1], way)).collect();
         let distances = by_end.iter().flat_map(|(p, way)| [p.0, p.1, way.len() as i64 - 1]).collect();

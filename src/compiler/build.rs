@@ -39,7 +39,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let text = FILES.concat();
     let block = sim_syntax::parse(SourceId::LIBRARY, &text).map_err(|_| syntax_errors(&text))?;
-    let (mut packed, mut primitives) = (Vec::new(), Vec::new());
+    let mut packed = Vec::new();
+    let mut primitives = Vec::new();
     for statement in &block.statements {
         let StatementKind::Function(function) = &statement.kind else {
             return Err(format!("not a function: {}", &text[statement.span.bytes()]).into());

@@ -28,7 +28,8 @@ impl Runtime<'_> {
                 results[0] = heap.repeated(*item, &arguments[1..], size(arguments[0]))?.to_slot()
             }
             Native::Repeated => {
-                let (list, times) = (collection(0), size(arguments[1].max(0)));
+                let list = collection(0);
+                let times = size(arguments[1].max(0));
                 results[0] = heap
                     .repeated(list.item_layout(), list.slots(heap.stride(list)), times)?
                     .to_slot();

@@ -96,7 +96,8 @@ struct Generator {
 impl Generator {
     fn program(mut self) -> String {
         let teeth = if self.rng.bool() { "4" } else { "two + two" };
-        let (mut text, mut context) = (OPENING.replace("TEETH", teeth), Context::default());
+        let mut text = OPENING.replace("TEETH", teeth);
+        let mut context = Context::default();
         for depth in [0, 1, 1, 2, self.rng.usize(..4)] {
             let ty = Type::random(&mut self.rng, depth);
             self.favourites.extend(ty.components());
@@ -122,17 +123,21 @@ impl Generator {
     }
 
     fn declaration(&mut self, ty: Type, context: &mut Context) -> String {
-        let (name, value) = (self.name("v"), self.expression(&ty, context));
+        let name = self.name("v");
+        let value = self.expression(&ty, context);
         context.variables.push(Variable { name: name.clone(), ty, is_changeable: true });
         format!("{name} = {value}")
     }
 
     /// One that calls itself counts its first parameter down.
     fn function(&mut self, outside: &Context) -> String {
-        let (name, result, is_pure) = (self.name("f"), self.favourite(), self.rng.u8(..4) == 0);
+        let name = self.name("f");
+        let result = self.favourite();
+        let is_pure = self.rng.u8(..4) == 0;
         let other_type = if self.rng.bool() { result.clone() } else { self.favourite() };
         let parameters = vec![Type::plain("int"), other_type];
-        let (count, other) = (self.name("n"), self.name("a"));
+        let count = self.name("n");
+        let other = self.name("a");
         let mut context = Context { depth: 1, block_depth: 1, is_pure, ..outside.clone() };
         context.result = Some(result.clone());
         for (name, ty) in [&count, &other].into_iter().zip(parameters.clone()) {
@@ -158,7 +163,8 @@ impl Generator {
         }
         let gives_other = result == parameters[1] && self.rng.bool();
         let value = if gives_other { other.clone() } else { self.expression(&result, &context) };
-        let (other_type, result_type) = (self.written(&parameters[1]), self.written(&result));
+        let other_type = self.written(&parameters[1]);
+        let result_type = self.written(&result);
         let header = format!("fn {name}({count}: int, {other}: {other_type}) -> {result_type}");
         self.functions.push(Function { name, parameters, result, is_pure });
         format!("{header} {{\n{body}\n{value}\n}}\n")
@@ -239,7 +245,9 @@ impl Generator {
             variables.filter(|it| holds(&it.ty) && (it.is_changeable || !is_changed)).collect();
         // The later of two, so that the names of loops and lambdas are used.
         let root = roots[self.rng.choice(0..roots.len())?.max(self.rng.usize(..roots.len()))];
-        let (mut text, mut at, mut may_miss) = (root.name.clone(), &root.ty, false);
+        let mut text = root.name.clone();
+        let mut at = &root.ty;
+        let mut may_miss = false;
         let mut inner = Context { depth: context.depth.saturating_sub(1), ..context.clone() };
         let is_simple = context.depth == 0;
         while at != ty {
@@ -284,7 +292,9 @@ impl Generator {
         mut choices: Choices,
         context: &mut Context,
     ) -> Option<String> {
-        let (suffix, mut text, mut guards) = (self.name(""), String::new(), Vec::new());
+        let suffix = self.name("");
+        let mut text = String::new();
+        let mut guards = Vec::new();
         let mut last_path = String::new();
         if context.is_pure && (form.contains("random") || form.contains("shuffled")) {
             return None;
@@ -322,7 +332,8 @@ impl Generator {
             };
             let mut inner = context.clone();
             for (name, pattern) in parts.filter_map(|it| it.split_once(':')) {
-                let (name, ty) = (format!("{name}{suffix}"), self.chosen(pattern, &mut choices));
+                let name = format!("{name}{suffix}");
+                let ty = self.chosen(pattern, &mut choices);
                 inner.variables.push(Variable { name, ty, is_changeable: false });
             }
             if form.starts_with("for") {

@@ -90,7 +90,8 @@ impl Subject {
 
     /// Also gives how often a write had to copy.
     fn run(&self, machine: &mut Machine, limits: Limits) -> (Outcome, usize) {
-        let (interrupt, (running, ended)) = (Interrupt::default(), channel::<()>());
+        let interrupt = Interrupt::default();
+        let (running, ended) = channel::<()>();
         let input = Input::from_reader("input".to_owned(), Box::new(INPUT.as_bytes()), false);
         let setup = Setup {
             memory_mib: limits.memory_mib,
@@ -197,8 +198,11 @@ fn shrunk(sample: &Sample, tiered: Engine, culprit: &str) -> Sample {
 #[test]
 fn generated_programs_do_the_same_everywhere() {
     let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
-    let (first, count) = (setting("SIM_FIRST_SEED", 0), setting("SIM_PROGRAMS", 100));
-    let (mut finished, mut failed, mut wrong) = (0, 0, Vec::new());
+    let first = setting("SIM_FIRST_SEED", 0);
+    let count = setting("SIM_PROGRAMS", 100);
+    let mut finished = 0;
+    let mut failed = 0;
+    let mut wrong = Vec::new();
     with_deep_stack(|| {
         for seed in first..first + count {
             println!("seed {seed}");

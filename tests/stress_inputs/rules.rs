@@ -189,7 +189,8 @@ pub fn slide_2048(input: &mut Lines) {
 }
 
 pub fn snake(input: &mut Lines) {
-    let (n, apples) = (input.one(2..=100), input.one(0..=100));
+    let n = input.one(2..=100);
+    let apples = input.one(0..=100);
     assert!(all_differ(input.table(apples, [1..=n, 1..=n]).into_iter().chain([[1, 1]])));
     let mut time = 0;
     for _ in 0..input.one(1..=100) {
@@ -251,7 +252,8 @@ fn regions(board: &Board, linked: impl Fn(i64, i64) -> bool) -> Vec<Vec<(usize, 
         if std::mem::replace(&mut seen[row][column], true) {
             continue;
         }
-        let (mut region, mut done) = (vec![(row, column)], 0);
+        let mut region = vec![(row, column)];
+        let mut done = 0;
         while let Some(&(r, c)) = region.get(done) {
             done += 1;
             for (y, x) in [(r.wrapping_sub(1), c), (r + 1, c), (r, c.wrapping_sub(1)), (r, c + 1)] {

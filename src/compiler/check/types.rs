@@ -259,7 +259,8 @@ impl Types {
             | (Kind::Dict(..), Kind::Dict(..))
             | (Kind::Tuple(_), Kind::Tuple(_))
             | (Kind::Lambda(_), Kind::Lambda(_)) => {
-                let (xs, ys) = (self.arguments(a), self.arguments(b));
+                let xs = self.arguments(a);
+                let ys = self.arguments(b);
                 xs.len() == ys.len()
                     && xs.iter().zip(ys).all(|(&x, y)| self.unify_within(x, y, fuel))
             }

@@ -305,7 +305,8 @@ impl<'a> Lowerer<'a> {
         miss: Option<Target>,
         span: Span,
     ) {
-        let (receiver, definition) = (&arguments[0], self.program.calls[call].definition);
+        let receiver = &arguments[0];
+        let definition = self.program.calls[call].definition;
         let path = self.path(receiver, &Clobbers::of(&arguments[1..]), true);
         let own = Clobbers { code: Vec::new(), variables: receiver.root().into_iter().collect() };
         let bindings =

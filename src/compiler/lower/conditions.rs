@@ -212,7 +212,8 @@ impl<'a> Lowerer<'a> {
         let value = self.pin(value, &Clobbers::of(arms.iter().flat_map(|arm| &arm.0)));
         let done = self.target();
         for (choices, body) in arms {
-            let (chosen, next) = (self.target(), self.target());
+            let chosen = self.target();
+            let next = self.target();
             for (i, choice) in choices.iter().enumerate() {
                 let is_last = i + 1 == choices.len();
                 self.unless_refuted(
@@ -264,7 +265,8 @@ impl<'a> Lowerer<'a> {
         otherwise: &'a Expr,
         destination: &Destination,
     ) {
-        let (missed, done) = (self.target(), self.target());
+        let missed = self.target();
+        let done = self.target();
         self.covered_delivery(chain, destination, Some(missed));
         self.jump(done);
         self.code.bind_label(missed.label);

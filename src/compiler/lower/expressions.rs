@@ -41,7 +41,8 @@ impl<'a> Lowerer<'a> {
 
     /// A look-up along the expression's chain that finds nothing jumps to `miss`.
     pub(super) fn covered_value(&mut self, expr: &'a Expr, miss: Option<Target>) -> Value {
-        let (ty, span) = (expr.ty, expr.span);
+        let ty = expr.ty;
+        let span = expr.span;
         let slots = self.slots(ty);
         self.code.budget.reach(self.frames[self.frame].call_span.unwrap_or(span));
         self.code.budget.spend(slots * size_of::<Operand>());

@@ -41,7 +41,8 @@ impl Lowerer<'_> {
                 }
             }
             Kind::Dict(key, value) => {
-                let (key, value) = (self.layout(key), self.layout(value));
+                let key = self.layout(key);
+                let value = self.layout(value);
                 Form::Dict {
                     key,
                     value,

@@ -28,7 +28,8 @@ pub(super) struct Innermost<'a> {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn loop_statement(&mut self, statement: &'a Expr) {
-        let (end, span) = (self.target(), statement.span);
+        let end = self.target();
+        let span = statement.span;
         match &statement.kind {
             ExprKind::While(condition, body) => {
                 self.plain_loop(end, body, span, |this| this.branch(condition, false, end))
@@ -104,8 +105,9 @@ impl<'a> Lowerer<'a> {
             ..Usage::default()
         };
         let sequence = self.operand_sequence(source, &usage);
-        let (ty, span, innermost) =
-            (self.walked_type(source.ty), innermost.span, innermost.clone());
+        let ty = self.walked_type(source.ty);
+        let span = innermost.span;
+        let innermost = innermost.clone();
         let consumer = self.consumer(move |this, item: Binding<'a>| {
             let next = this.target();
             this.frames[this.frame]

@@ -86,7 +86,8 @@ impl<'a> Lowerer<'a> {
     /// one of ranges, which are checked now.
     pub(super) fn unbuilt_selection(&mut self, expr: &'a Expr, usage: &Usage<'a>) -> Sequence<'a> {
         let ExprKind::Access(base, access) = &expr.kind else { unreachable!("not a selection") };
-        let (clobbers, none) = (usage.clobbers(), Clobbers::default());
+        let clobbers = usage.clobbers();
+        let none = Clobbers::default();
         let miss = usage.miss.or(self.frames[self.frame].miss);
         let (base, selector) = if matches!(chain(expr).0.kind, ExprKind::Variable(_)) {
             let mut path = self.path(expr, &clobbers, false);
@@ -193,12 +194,14 @@ impl<'a> Lowerer<'a> {
         miss: Option<Target>,
         visit: impl Fn(&mut Self, Operand) + 'a,
     ) {
-        let (span, (keys, ..)) = (selector.span, self.axis(base, selector, 0));
+        let span = selector.span;
+        let (keys, ..) = self.axis(base, selector, 0);
         if selector.axes.len() == 2 {
             let (columns, width, _) = self.axis(base, selector, 1);
             let visit = Rc::new(visit);
             let each_row = self.consumer(move |this, row| {
-                let (row, visit) = (this.materialised(row, Type::INT, span).slot(), visit.clone());
+                let row = this.materialised(row, Type::INT, span).slot();
+                let visit = visit.clone();
                 let each_column = this.consumer(move |this, column| {
                     let column = this.materialised(column, Type::INT, span).slot();
                     this.code.mark_bounded();
@@ -209,7 +212,8 @@ impl<'a> Lowerer<'a> {
             });
             return self.walk(&keys, Type::INT, &each_row, span);
         }
-        let (is_checked, base) = (self.is_checked_first(base, selector), base.clone());
+        let is_checked = self.is_checked_first(base, selector);
+        let base = base.clone();
         let ty = if self.is(base.ty, Container::Grid) { Type::POS } else { Type::INT };
         let each_key = self.consumer(move |this, key| {
             let key = this.materialised(key, ty, span);
@@ -265,8 +269,9 @@ impl<'a> Lowerer<'a> {
             len.unwrap_or(ZERO),
             span,
         );
-        let (result, filled, source) =
-            (self.temporary([list.into()], ty), self.code.variable(ZERO), base.clone());
+        let result = self.temporary([list.into()], ty);
+        let filled = self.code.variable(ZERO);
+        let source = base.clone();
         self.each_selected(base, selector, miss, move |this, stored| {
             let value = this.item_at(&source, stored, item);
             let slots = this.take(value);
@@ -317,7 +322,9 @@ impl<'a> Lowerer<'a> {
             );
             self.check((Test::Equal, wanted, given), selector.span, problem, &all);
         }
-        let (item, next, values) = (self.item_type(base), self.code.variable(ZERO), values.clone());
+        let item = self.item_type(base);
+        let next = self.code.variable(ZERO);
+        let values = values.clone();
         self.write_each(location, base, selector, move |this, location| {
             let value = this.item_at(&values, next.into(), item);
             let slots = this.take(value);

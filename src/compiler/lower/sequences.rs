@@ -365,7 +365,8 @@ impl<'a> Lowerer<'a> {
         arguments: &'a [Expr],
         usage: &Usage<'a>,
     ) -> Option<usize> {
-        let ((direct, indirect), clobbers) = (self.program.mentions(lambda), usage.clobbers());
+        let (direct, indirect) = self.program.mentions(lambda);
+        let clobbers = usage.clobbers();
         let is_disturbed = arguments.iter().any(|it| self.program.effects(it) != 0)
             || indirect.into_iter().any(|id| self.is_clobbered(id, &clobbers));
         if is_disturbed {

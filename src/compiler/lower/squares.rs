@@ -79,8 +79,8 @@ impl<'a> Lowerer<'a> {
         let cells = square.cells.slot();
         let field = self.item_field(square.cells.ty);
         let code = &mut self.code;
-        let (width, last) =
-            (code.size(Size::Width, cells), code.binary(Binary::Subtract, square.side, ONE));
+        let width = code.size(Size::Width, cells);
+        let last = code.binary(Binary::Subtract, square.side, ONE);
         let top_right = code.binary(Binary::Add, square.corner, last);
         let bottom_right = code.compute(Op::Cell, &[last, width, top_right]);
         // The indexes of two cells that lie opposite each other add up to this.
@@ -90,8 +90,8 @@ impl<'a> Lowerer<'a> {
         self.counted_loop(ZERO, rows, span, |this, row| {
             let top = this.code.compute(Op::Cell, &[row, width, square.corner]);
             let right = this.code.binary(Binary::Subtract, top_right, row);
-            let (right, end) =
-                (this.code.variable(right), this.code.binary(Binary::Add, top, columns));
+            let right = this.code.variable(right);
+            let end = this.code.binary(Binary::Add, top, columns);
             this.counted_loop(top, end, span, |this, top| {
                 let code = &mut this.code;
                 code.mark_bounded();

@@ -119,7 +119,8 @@ impl<'a> Lowerer<'a> {
         }
         let pieces =
             |text: &'a Expr| if let ExprKind::Str(pieces) = &text.kind { &pieces[..] } else { &[] };
-        let (mut text, mut slots) = (Vec::new(), Operands::new());
+        let mut text = Vec::new();
+        let mut slots = Operands::new();
         for piece in pieces(&texts[0]) {
             text.push(match piece {
                 Piece::Text(words) => Fragment::Text(words.clone()),
@@ -161,7 +162,8 @@ impl<'a> Lowerer<'a> {
             return self.declare(&item.pattern, &slots, item.ty);
         };
         // Generated input is drawn again until the condition holds.
-        let (accepted, done) = (self.registers_for(item.ty), self.target());
+        let accepted = self.registers_for(item.ty);
+        let done = self.target();
         self.code.start_loop();
         let rejected = self.target();
         self.scope(|this| {

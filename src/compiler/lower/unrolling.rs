@@ -78,8 +78,8 @@ impl Lowerer<'_> {
 
     fn unroll(&mut self, body: &Body, items: &[Operands]) {
         let &Body { ref insts, ref item, registers, labels } = body;
-        let (new_registers, new_labels) =
-            (self.code.registers - registers, self.code.labels - labels);
+        let new_registers = self.code.registers - registers;
+        let new_labels = self.code.labels - labels;
         for (copy, value) in (0..).zip(items) {
             let register =
                 |reg: Reg| if reg >= registers { reg + copy * new_registers } else { reg };

@@ -125,7 +125,8 @@ impl<'a> Lowerer<'a> {
                 });
             }
             Sequence::Selection(base, selector) => {
-                let (source, consume) = (base.clone(), consume.clone());
+                let source = base.clone();
+                let consume = consume.clone();
                 self.check_selector(base, selector, None);
                 self.each_selected(base, selector, None, move |this, stored| {
                     let value = this.item_at(&source, stored, item);
@@ -159,7 +160,8 @@ impl<'a> Lowerer<'a> {
         span: Span,
         body: impl FnOnce(&mut Self, Operand),
     ) {
-        let (number, done) = (self.code.variable(start), self.code.label());
+        let number = self.code.variable(start);
+        let done = self.code.label();
         self.code.start_loop();
         self.code.branch(Test::GreaterOrEqual, number.into(), end, done);
         self.code.assume(Test::LessOrEqual, start, number.into());

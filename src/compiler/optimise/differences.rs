@@ -50,7 +50,8 @@ impl Knowledge {
         if self.bounds(a).constant().is_some() || self.bounds(b).constant().is_some() {
             return None;
         }
-        let ((a, a_offset), (above, b_offset)) = (self.base_and_offset(a), self.base_and_offset(b));
+        let (a, a_offset) = self.base_and_offset(a);
+        let (above, b_offset) = self.base_and_offset(b);
         Some((a, UpperBound { above, gap: gap + b_offset - a_offset }))
     }
 

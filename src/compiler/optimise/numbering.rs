@@ -29,7 +29,8 @@ use super::simplify::{Simpler, unchecked};
 const RETAIN_WINDOW: usize = 32;
 
 pub(super) fn number_values(function: &mut Function, program: &Program) {
-    let (partners, input) = (function.loop_partners(), std::mem::take(&mut function.code));
+    let partners = function.loop_partners();
+    let input = std::mem::take(&mut function.code);
     let mut pass = Pass {
         program,
         known: Knowledge::new(function.registers),

@@ -39,7 +39,8 @@ struct Choice {
 
 fn choice(code: &[Inst], label: u32, references: u32, is_assigned: &[bool]) -> Option<Choice> {
     let [first @ Inst { op: Op::Copy, .. }, rest @ ..] = code else { return None };
-    let (target, not_taken) = (first.outs[0], first.args[0]);
+    let target = first.outs[0];
+    let not_taken = first.args[0];
     match rest {
         [end, ..] if end.op == Op::Label(label) && is_assigned[target as usize] => {
             Some(Choice { target, taken: target.into(), not_taken, length: 1 })

@@ -82,7 +82,8 @@ impl Knowledge {
             Add, And, FloorDivide, FloorRemainder, Max, Min, Multiply, Or, ShiftLeft, ShiftRight,
             Subtract, UnsignedDivide, Xor,
         };
-        let (x, right) = (self.bounds(a), self.bounds(b).constant());
+        let x = self.bounds(a);
+        let right = self.bounds(b).constant();
         let (operation, a, constant) = match (operation, right) {
             (_, None) if operation.commutes() && x.constant().is_some() => {
                 return Some(Simpler::Formula((Op::Binary(operation), [b, a, NONE])));

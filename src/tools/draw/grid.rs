@@ -138,7 +138,8 @@ impl Columns {
     fn numbers(&self, indent: usize) -> Block {
         let columns = || self.range.clone().zip(&self.widths);
         let line = |label: &dyn Fn(usize) -> String| {
-            let (mut line, mut end) = (Line::default(), indent);
+            let mut line = Line::default();
+            let mut end = indent;
             for (column, width) in columns() {
                 end += self.before + width;
                 line.append_ending_at(&Line::styled(&label(column), Style::FAINT), end);

@@ -57,7 +57,8 @@ enum Extent {
 impl Extent {
     fn of(value: View) -> Option<Self> {
         let layouts = value.layouts();
-        let (mut form, mut depth) = (value.form(), 0);
+        let mut form = value.form();
+        let mut depth = 0;
         while let Form::List(item) | Form::Ring(item) | Form::Set(item) = form {
             (form, depth) = (&layouts[*item].form, depth + 1);
         }
@@ -147,7 +148,8 @@ impl<'a> Marks<'a> {
             Extent::Groups => format!("{}, lettered from a", counted(mark.places.len(), "group")),
         };
         description.extend(mark.heading.map(|heading| format!(" {}", text(heading))));
-        let (mut seen, mut outside) = (0, 0);
+        let mut seen = 0;
+        let mut outside = 0;
         for (position, _) in mark.positions() {
             seen += 1;
             outside += usize::from(self.cell(position).is_none());
@@ -166,7 +168,8 @@ impl<'a> Marks<'a> {
 
 impl<'a> Mark<'a> {
     fn positions(&self) -> impl Iterator<Item = (View<'a>, Look)> {
-        let (places, look) = (self.places, self.look);
+        let places = self.places;
+        let look = self.look;
         let all: Box<dyn Iterator<Item = _>> = match self.extent {
             Extent::One => Box::new(std::iter::once((places, look))),
             Extent::Many => Box::new(places.items().map(move |position| (position, look))),

@@ -85,7 +85,8 @@ fn labelled<'a>(
     let indent = parts.iter().map(|(label, _)| label.width()).max().unwrap_or(0);
     let mut block = Block::default();
     for (index, (mut label, part)) in parts.into_iter().enumerate() {
-        let (lines_left, parts_after) = (room.height - block.height(), count - index - 1);
+        let lines_left = room.height - block.height();
+        let parts_after = count - index - 1;
         if lines_left == 1 && parts_after > 0 {
             block.push(left_out(count - index, noun, room.width));
             break;
@@ -103,7 +104,8 @@ fn labelled<'a>(
 
 /// Grids, rings or dice under their indexes, side by side as far as they fit.
 fn gallery(pictures: View, room: Room) -> Block {
-    let (mut page, mut shelf) = (Block::default(), Block::default());
+    let mut page = Block::default();
+    let mut shelf = Block::default();
     let mut shown = 0;
     for (index, picture) in pictures.items().enumerate() {
         let mut framed = Block::from(Line::note(&format!("[{index}]")));

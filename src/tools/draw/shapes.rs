@@ -60,7 +60,8 @@ pub(super) fn net(die: View, room: Room) -> Option<Block> {
     let faces: Vec<Line> = die.parts().map(inline::cell).collect();
     let width = faces.iter().map(|face| face.width() + 2).max()?.max("bottom".len() + 1);
     let edge = |face: usize| format!("{:─^width$}", FACE_NAMES[face]);
-    let (blank, plain) = (" ".repeat(width + 1), "─".repeat(width));
+    let blank = " ".repeat(width + 1);
+    let plain = "─".repeat(width);
     let row = |indent: &str, shown: &[usize]| {
         let mut line = Line::note(&format!("{indent}│"));
         for &face in shown {

@@ -118,7 +118,8 @@ impl Session {
         for id in variables {
             let global = self.storage.globals[&id];
             self.sort_for_drawing(global)?;
-            let (program, screen) = (&self.checker.program, self.host.screen());
+            let program = &self.checker.program;
+            let screen = self.host.screen();
             let variable = &program.variables[id];
             let head = format!("{}: {} = ", variable.name, program.types.name(variable.ty));
             let room = draw::Options {

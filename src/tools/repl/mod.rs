@@ -108,7 +108,8 @@ impl Session {
         let (input, feed) = Feed::typed(&host);
         let printed = Fingerprint::default();
         let output = Output::new(printed.tap(host.results()));
-        let (choices, interrupt) = (Choices::seeded(settings.seed), settings.interrupt.clone());
+        let choices = Choices::seeded(settings.seed);
+        let interrupt = settings.interrupt.clone();
         let shower = host.clone();
         let runtime = sim_vm::Session::new(Setup {
             choices,

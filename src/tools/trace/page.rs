@@ -130,7 +130,8 @@ fn facts(recorder: &Recorder, layouts: &Layouts, source: &Source) -> Value {
 
 /// For each byte offset, up to the end, the offset that JavaScript knows it by.
 fn utf16_offsets(text: &str) -> Vec<usize> {
-    let (mut offsets, mut units) = (Vec::with_capacity(text.len() + 1), 0);
+    let mut offsets = Vec::with_capacity(text.len() + 1);
+    let mut units = 0;
     for ch in text.chars() {
         offsets.extend(std::iter::repeat_n(units, ch.len_utf8()));
         units += ch.len_utf16();

@@ -124,7 +124,8 @@ impl Recorder {
     }
 
     fn assign(&mut self, variable: usize, values: &[View]) {
-        let (value, depth) = (values[0], self.owning_depth(variable));
+        let value = values[0];
+        let depth = self.owning_depth(variable);
         let indexes = if self.is_current(variable) { &values[1..] } else { &[] };
         let tracked = &mut self.variables[variable];
         (tracked.layout, tracked.depth) = (Some(value.layout()), Some(depth));

@@ -218,7 +218,8 @@ impl Editor {
             return (positions.clone().zip(row.items(positions)))
                 .try_for_each(|(at, item)| self.update(&mut shadow.inner[at], at, item, indexes));
         }
-        let (stride, new) = (row.stride(), row.slots());
+        let stride = row.stride();
+        let new = row.slots();
         let slots_of = |items: &Range<usize>| items.start * stride..items.end * stride;
         let differs = |shadow: &Shadow, items: Range<usize>| {
             shadow.slots[slots_of(&items)] != new[slots_of(&items)]
@@ -248,7 +249,9 @@ impl Editor {
 
     /// Replaces what lies between the items that are the same at both ends.
     fn resize(&mut self, shadow: &mut Shadow, row: Row) -> Result<(), TooLarge> {
-        let (old_len, new_len, stride) = (shadow.len, row.len(), row.stride());
+        let old_len = shadow.len;
+        let new_len = row.len();
+        let stride = row.stride();
         let shorter = old_len.min(new_len);
         // Pushing and popping are common, and these comparisons are quick.
         let common = shorter * stride;
@@ -265,7 +268,8 @@ impl Editor {
             let ends = (1..=shorter - head).take_while(|&at| is_kept(old_len - at, new_len - at));
             (head, ends.count())
         };
-        let (removed, added) = (head..old_len - tail, head..new_len - tail);
+        let removed = head..old_len - tail;
+        let added = head..new_len - tail;
         if row.is_plain {
             self.room = (self.room + removed.len() * stride)
                 .checked_sub(added.len() * stride)
@@ -290,7 +294,8 @@ impl Editor {
 
     fn copy(&mut self, value: View) -> Result<Shadow, TooLarge> {
         let row = Row::of(value);
-        let (len, slots) = (row.len(), if row.is_plain { row.slots() } else { &[] });
+        let len = row.len();
+        let slots = if row.is_plain { row.slots() } else { &[] };
         self.room = self.room.checked_sub(OVERHEAD + slots.len()).ok_or(TooLarge)?;
         let inner = row.items(0..if row.is_plain { 0 } else { len }).map(|item| self.copy(item));
         let inner = inner.collect::<Result<_, _>>()?;

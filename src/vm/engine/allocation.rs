@@ -20,7 +20,8 @@ impl Allocation {
         let mut lives = vec![(UNUSED, 0); function.registers as usize];
         lives[..function.parameters.len()].fill((0, 1));
         let mut order: Vec<Reg> = (0..function.parameters.len() as Reg).collect();
-        let (partners, mut loops) = (function.loop_partners(), Vec::new());
+        let partners = function.loop_partners();
+        let mut loops = Vec::new();
         for (at, inst) in (1..).zip(&function.code) {
             match inst.op {
                 Op::LoopStart { .. } => loops.push((at, partners[at as usize - 1] as u32 + 1)),
@@ -39,7 +40,8 @@ impl Allocation {
             }
         }
         let mut allocation = Self { slots: vec![UNUSED; lives.len()], lives, slot_count: 0 };
-        let (mut busy, mut free) = (BinaryHeap::new(), Vec::new());
+        let mut busy = BinaryHeap::new();
+        let mut free = Vec::new();
         for reg in order {
             let (first, last) = allocation.lives[reg as usize];
             while let Some(&Reverse((until, slot))) = busy.peek()

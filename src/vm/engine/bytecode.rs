@@ -156,7 +156,8 @@ impl Encoder {
         let args: Vec<At> = inst.args.iter().map(|&arg| self.at(arg)).collect();
         let outs: Vec<At> = inst.outs.iter().map(|&out| self.at(out.into())).collect();
         let [a, b, c] = [0, 1, 2].map(|index| args.get(index).copied().unwrap_or(0));
-        let (to, here) = (outs.first().copied().unwrap_or(0), self.code.steps.len() as u32);
+        let to = outs.first().copied().unwrap_or(0);
+        let here = self.code.steps.len() as u32;
         let step = match inst.op {
             Op::Copy => Step::Copy(to, a),
             Op::Unary(operation) => Step::Other(Other::Unary(operation, to, a)),
@@ -201,8 +202,8 @@ impl Encoder {
             Op::Jump(label) => Step::Other(Other::Jump(label)),
             Op::Branch(test, label) => branch(test, a, b, label),
             Op::Check(test, site) => {
-                let (label, transfer) =
-                    (self.code.labels.len() as u32, self.transfer(&args[2..], &[]));
+                let label = self.code.labels.len() as u32;
+                let transfer = self.transfer(&args[2..], &[]);
                 self.code.labels.push(0);
                 self.failures.push((label, transfer, site));
                 branch(test.negated(), a, b, label)

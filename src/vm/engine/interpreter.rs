@@ -189,7 +189,8 @@ impl Interpreter<'_, '_, '_> {
         resume: &mut u32,
         fuel: &mut [u32],
     ) -> Event {
-        let (run, first) = (&mut *self.run, code.steps.as_ptr());
+        let run = &mut *self.run;
+        let first = code.steps.as_ptr();
         let mut next = first.wrapping_add(*resume as usize);
         macro_rules! or_stop {
             ($result:expr) => {

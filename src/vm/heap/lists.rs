@@ -28,7 +28,8 @@ impl Heap {
 
     /// Adds whole items, and takes over the counts in them.
     pub unsafe fn push_all(&mut self, list: Handle, items: &[Slot]) -> Result<(), OutOfMemory> {
-        let (stride, len) = (self.stride(list), list.len());
+        let stride = self.stride(list);
+        let len = list.len();
         // Dividing takes as long as adding a short str does.
         let count = if stride == 1 { items.len() } else { items.len() / stride };
         self.reserve(list, count)?;
@@ -121,7 +122,9 @@ impl Heap {
     /// Stores a turned ring's items from its item 0 on, so that it can change size as a list
     /// does. Moves only the shorter way round.
     pub unsafe fn unrotate(&mut self, ring: Handle) -> Result<(), OutOfMemory> {
-        let (len, turn, stride) = (ring.len(), ring.header().side as usize, self.stride(ring));
+        let len = ring.len();
+        let turn = ring.header().side as usize;
+        let stride = self.stride(ring);
         if turn == 0 {
             return Ok(());
         }

@@ -239,7 +239,8 @@ impl Heap {
     #[inline]
     pub unsafe fn release_values(&mut self, layout: LayoutId, values: &[Slot]) {
         for at in 0..self.layouts[layout].handles.len() {
-            let (offset, stride) = (self.layouts[layout].handles[at], self.layouts[layout].slots);
+            let offset = self.layouts[layout].handles[at];
+            let stride = self.layouts[layout].slots;
             for &slot in values.iter().skip(offset).step_by(stride) {
                 self.release(Handle::from_slot(slot));
             }
@@ -260,7 +261,8 @@ impl Heap {
 
     #[inline(never)]
     unsafe fn free_contents(&mut self, handle: Handle) {
-        let (tag, stride) = (handle.header().tag, self.stride(handle));
+        let tag = handle.header().tag;
+        let stride = self.stride(handle);
         self.release_values(tag.item(), handle.slots(stride));
         if tag.has(Tag::TABLE) {
             self.discard_index(handle);

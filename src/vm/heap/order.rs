@@ -147,7 +147,8 @@ impl Heap {
         b: Handle,
     ) -> Result<Ordering, Fault> {
         self.interrupt.check()?;
-        let (item, stride) = (a.item_layout(), self.stride(a));
+        let item = a.item_layout();
+        let stride = self.stride(a);
         let form = &self.layouts[layout].form;
         let sides = self.compare_sides(layout, a, b);
         if sides.is_ne() {
@@ -204,7 +205,8 @@ impl Heap {
             };
             self.interrupt.check()?;
             let collection = Handle::from_slot(slot);
-            let (item, mut items) = (collection.item_layout(), self.items(inner, collection));
+            let item = collection.item_layout();
+            let mut items = self.items(inner, collection);
             hasher.write_usize(collection.len());
             if self.layouts[item].handles.is_empty() {
                 items.flatten().for_each(|&slot| hasher.write_i64(slot));
@@ -232,10 +234,13 @@ impl Heap {
         list: Handle,
         key: LayoutId,
     ) -> Result<Vec<u32>, Fault> {
-        let (len, stride, width) = (list.len(), self.stride(list), self.layouts[key].slots);
+        let len = list.len();
+        let stride = self.stride(list);
+        let width = self.layouts[key].slots;
         let key_at = |position: u32| &list.slots(stride)[position as usize * stride..][..width];
         let flat = self.layouts[key].handles.is_empty();
-        let (mut order, mut merged) = (self.scratch(len)?, self.scratch(len)?);
+        let mut order = self.scratch(len)?;
+        let mut merged = self.scratch(len)?;
         order.extend(0..len as u32);
         let mut run = if flat { RUN } else { 1 };
         for positions in order.chunks_mut(run) {
@@ -272,8 +277,8 @@ impl Heap {
         order: Vec<u32>,
     ) -> Result<Vec<u32>, OutOfMemory> {
         let stride = self.stride(list);
-        let (mut old, mut new_positions) =
-            (self.scratch(list.len() * stride)?, self.scratch(list.len())?);
+        let mut old = self.scratch(list.len() * stride)?;
+        let mut new_positions = self.scratch(list.len())?;
         old.extend_from_slice(list.slots(stride));
         new_positions.resize(list.len(), 0);
         for (new, (item, position)) in

@@ -178,7 +178,8 @@ impl Parser<'_, '_, '_> {
         let outer = std::mem::replace(&mut self.one_line, true);
         let (start, end) = (list.len(), list.len().saturating_add(count));
         while self.push_plain_items(list, item, end)? < end {
-            let (found, is_spent) = (list.len() - start, self.stream.line_is_spent(self.context)?);
+            let found = list.len() - start;
+            let is_spent = self.stream.line_is_spent(self.context)?;
             self.push_item(list, item).map_err(|fault| match (&fault, run) {
                 (Fault::Input(_), _) if is_spent && list.len() > 0 => {
                     self.too_short(run, count, found, item)
@@ -251,9 +252,12 @@ impl Parser<'_, '_, '_> {
             .map(|part| FastPath::of(&part.kind, self.arguments).map(FastPath::for_many))
             .collect();
         let Some(parts) = parts else { return Ok(list.len()) };
-        let (arrived, mut taken) = (self.stream.arrived(), 0);
+        let arrived = self.stream.arrived();
+        let mut taken = 0;
         let mut item: SmallVec<[Slot; 8]> = smallvec![0; parts.len()];
-        let (item, parts, crosses_lines) = (&mut item[..], &parts[..], !self.one_line);
+        let item = &mut item[..];
+        let parts = &parts[..];
+        let crosses_lines = !self.one_line;
         'items: for _ in list.len()..len {
             let mut end = taken;
             for (slot, part) in item.iter_mut().zip(parts) {
@@ -321,7 +325,8 @@ impl Parser<'_, '_, '_> {
     }
 
     fn uneven_margin(&self, row: usize, margin: usize) -> Fault {
-        let (column, offset) = (self.stream.column(), self.stream.offset());
+        let column = self.stream.column();
+        let offset = self.stream.offset();
         let message =
             format!("row {} starts in column {column}, but row 1 in column {margin}", row + 1);
         let error = Diagnostic::error("input::uneven_rows", message)

@@ -176,7 +176,8 @@ impl<'a> Arguments<'a> {
                 format!("{}, {}", counted(self.int(*count), "item"), each(item))
             }
             ShapeKind::Grid { size: Some((height, width)), cell } => {
-                let (rows, cells) = (self.int(*height), self.int(*width));
+                let rows = self.int(*height);
+                let cells = self.int(*width);
                 format!("{} of {}, {}", counted(rows, "row"), counted(cells, "cell"), each(cell))
             }
             ShapeKind::Grid { size: None, cell } => {

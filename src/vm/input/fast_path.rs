@@ -87,7 +87,8 @@ fn int(bytes: &[u8], at: usize, negative: bool) -> Option<(Slot, usize)> {
     if first > 9 {
         return None;
     }
-    let (mut value, mut end) = (Slot::from(first), start + 1);
+    let mut value = Slot::from(first);
+    let mut end = start + 1;
     let after = loop {
         let byte = *bytes.get(end)?;
         if !byte.is_ascii_digit() {

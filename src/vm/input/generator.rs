@@ -64,7 +64,8 @@ impl Generator {
         if plan.first {
             self.writer.leave(Gap::Line);
         }
-        let (mark, picks) = (self.writer.mark(), self.choices.count());
+        let mark = self.writer.mark();
+        let picks = self.choices.count();
         self.item_start = ItemStart { mark, picks, has_more: self.has_more };
         Sampler { generator: self, heap, arguments, one_line: false, stop: None }.value(
             &plan.shape,

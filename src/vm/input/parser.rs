@@ -95,7 +95,8 @@ impl Parser<'_, '_, '_> {
         layout: LayoutId,
         out: &mut Value,
     ) -> Result<(), Fault> {
-        let (arguments, outer) = (self.arguments, (self.in_text, self.stop));
+        let arguments = self.arguments;
+        let outer = (self.in_text, self.stop);
         if matches!(pieces.first(), Some(TextPiece::Literal(_))) {
             self.start_token(|| arguments.describe(whole))?;
         }

@@ -51,7 +51,8 @@ impl Parser<'_, '_, '_> {
         let sign = if matches!(first, '-' | '−') { -1 } else { 1 };
         self.stream.take_if(|ch| matches!(ch, '+' | '-' | '−'), self.context)?;
         let starts_with_zero = self.stream.peek(self.context)? == Some('0');
-        let (mut value, mut digits) = (0_i64, 0_u64);
+        let mut value = 0_i64;
+        let mut digits = 0_u64;
         while let Some(digit) = self.stream.take_if(|ch| ch.is_ascii_digit(), self.context)? {
             let digit = sign * (digit as i64 - '0' as i64);
             let Some(longer) = value.checked_mul(10).and_then(|tens| tens.checked_add(digit))
@@ -81,7 +82,8 @@ impl Parser<'_, '_, '_> {
 
     pub fn digit(&mut self, domain: Domain) -> Result<i64, Fault> {
         let wanted = || domain.describe_ints("a digit");
-        let (first, start) = (self.start_token(wanted)?, self.stream.offset());
+        let first = self.start_token(wanted)?;
+        let start = self.stream.offset();
         let Some(value) = first.to_digit(10).map(i64::from) else {
             return Err(self.not_a_number(start, &wanted()));
         };
@@ -94,7 +96,8 @@ impl Parser<'_, '_, '_> {
 
     pub fn char(&mut self, domain: Domain) -> Result<Slot, Fault> {
         let wanted = || domain.describe_chars();
-        let (found, start) = (self.start_token(wanted)?, self.stream.offset());
+        let found = self.start_token(wanted)?;
+        let start = self.stream.offset();
         if !domain.contains(found as Slot) {
             let offsets = start..start + found.len_utf8();
             return Err(self.not_allowed(&wanted(), &format!("{found:?}"), offsets, false));
@@ -109,7 +112,8 @@ impl Parser<'_, '_, '_> {
         shape: &Shape,
         layout: LayoutId,
     ) -> Result<List, Fault> {
-        let (arguments, stop) = (self.arguments, self.stop);
+        let arguments = self.arguments;
+        let stop = self.stop;
         self.start_token(|| arguments.describe(shape))?;
         let start = self.stream.offset();
         let mut word = List::new(self.context.heap, layout, 4)?;

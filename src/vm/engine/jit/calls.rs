@@ -81,14 +81,17 @@ impl Translator<'_, '_, '_> {
     /// Makes the checks of `Run::enter` at once, and leaves it to that to tell them apart.
     fn call(&mut self, number: u32, site: SiteId, buffer: Value) {
         let interpret = |this: &mut Self| {
-            let (number, site) = (this.int(number.into()), this.int(site.into()));
+            let number = this.int(number.into());
+            let site = this.int(site.into());
             let status = this.helper(helpers::interpret as *const (), &[number, buffer, site]);
             this.stop_if_stopped(status);
         };
         let Some(callee) = self.compiler.callee(self.run, number) else { return interpret(self) };
         let frame_bytes = self.run.bytecode[number as usize].frame_bytes() as i64;
-        let (slow, done) = (self.cold_block(), self.builder.create_block());
-        let (is_raised, floor) = (self.interrupt(), self.run_field(helpers::STACK_FLOOR));
+        let slow = self.cold_block();
+        let done = self.builder.create_block();
+        let is_raised = self.interrupt();
+        let floor = self.run_field(helpers::STACK_FLOOR);
         let [calls, bytes] = self.budgets(-1, -frame_bytes);
         let left = self.builder.ins().bor(calls.2, bytes.2);
         let is_spent = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);

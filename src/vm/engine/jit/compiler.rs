@@ -112,8 +112,8 @@ impl Compiler {
         let block = builder.create_block();
         builder.append_block_params_for_function_params(block);
         builder.switch_to_block(block);
-        let (arguments, signature) =
-            (builder.block_params(block).to_vec(), builder.import_signature(self.signature(3)));
+        let arguments = builder.block_params(block).to_vec();
+        let signature = builder.import_signature(self.signature(3));
         let target = builder.ins().iconst(types::I64, address as i64);
         let call = builder.ins().call_indirect(signature, target, &arguments);
         let answer = builder.inst_results(call)[0];

@@ -72,7 +72,8 @@ impl Translator<'_, '_, '_> {
             Some(variable) => self.builder.use_var(variable),
             None => self.data(args[0]),
         };
-        let (index, bytes) = (args[1], 8 * i64::from(field.stride));
+        let index = args[1];
+        let bytes = 8 * i64::from(field.stride);
         let size = self.int(bytes);
         let offset = self.binary(Binary::Multiply, index, size, Some(bytes));
         let address = self.builder.ins().iadd(data, offset);
@@ -157,7 +158,8 @@ impl Translator<'_, '_, '_> {
                 && self.held_pointer(reg.into()).is_none()
                 && !replaced.contains(&reg)
             {
-                let (variable, collection) = (self.builder.declare_var(I64), self.get(reg.into()));
+                let variable = self.builder.declare_var(I64);
+                let collection = self.get(reg.into());
                 self.data_pointers.push((reg, variable));
                 self.reload_data_pointer(reg.into(), collection);
             }
@@ -214,8 +216,8 @@ impl Translator<'_, '_, '_> {
                 )
             }
             Op::Append(site) => {
-                let (len, room) =
-                    (self.size(args[0], Object::LEN), self.size(args[0], Object::ROOM));
+                let len = self.size(args[0], Object::LEN);
+                let room = self.size(args[0], Object::ROOM);
                 let fits = self.test(Test::Below, len, room);
                 self.either(
                     fits,

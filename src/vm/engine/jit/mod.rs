@@ -89,7 +89,8 @@ impl Tiers {
         let entry = tier.entry.or_else(|| self.compiler()?.function(run, number));
         let tier = &mut self.functions[number as usize];
         (tier.entry, tier.fuel) = (entry, if entry.is_some() { 0 } else { u32::MAX });
-        let (entry, function) = (entry?, &run.program.functions[number as usize]);
+        let entry = entry?;
+        let function = &run.program.functions[number as usize];
         values.resize(function.parameters.len().max(function.results.len()), 0);
         let status = entry(run, values.as_mut_ptr());
         values.truncate(function.results.len());

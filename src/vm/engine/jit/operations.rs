@@ -129,7 +129,8 @@ impl Translator<'_, '_, '_> {
         no: impl FnOnce(&mut Self) -> Value,
     ) -> Value {
         let no_block = if is_no_rare { self.cold_block() } else { self.next_block() };
-        let (yes_block, done) = (self.next_block(), self.next_block());
+        let yes_block = self.next_block();
+        let done = self.next_block();
         let result = self.builder.append_block_param(done, I64);
         self.builder.ins().brif(condition, yes_block, &[], no_block, &[]);
         self.builder.switch_to_block(yes_block);

@@ -16,7 +16,8 @@ impl Translator<'_, '_, '_> {
     pub fn new_list(&mut self, item: LayoutId, room: Value, len: Value, site: SiteId) -> Value {
         let slots = self.run.program.layouts[item].slots;
         let is_nested = !self.run.program.layouts[item].handles.is_empty();
-        let (slow, done) = (self.cold_block(), self.next_block());
+        let slow = self.cold_block();
+        let done = self.next_block();
         let list = self.builder.append_block_param(done, I64);
 
         let most = (Heap::MAX_INLINE_SLOTS / slots.max(1)) as i64;
@@ -27,7 +28,8 @@ impl Translator<'_, '_, '_> {
         let wanted = self.binary(Binary::Multiply, room, stride, Some(slots as i64));
         let wanted = self.builder.ins().iadd_imm_s(wanted, 1);
         let pairs = self.builder.ins().ushr_imm_u(wanted, 1);
-        let (heap, step) = (self.run_field(helpers::HEAP), self.builder.ins().ishl_imm_u(pairs, 3));
+        let heap = self.run_field(helpers::HEAP);
+        let step = self.builder.ins().ishl_imm_u(pairs, 3);
         let free_list = self.builder.ins().iadd(heap, step);
         let block = self.builder.ins().load(I64, TRUSTED, free_list, Heap::FREE_HEADERS);
         self.go_on_if(block, slow);
@@ -38,7 +40,8 @@ impl Translator<'_, '_, '_> {
         let data = self.builder.ins().iadd_imm_s(block, HEADER_BYTES as i64);
         self.builder.ins().store(TRUSTED, data, block, Object::DATA);
         let tag = self.builder.ins().iadd_imm_s(step, i64::from(Object::bare_tag(item, is_nested)));
-        let (zero, one) = (self.int(0), self.int(1));
+        let zero = self.int(0);
+        let one = self.int(1);
         for (field, value) in [
             (Object::REFERENCES, one),
             (Object::LEN, len),
@@ -52,7 +55,8 @@ impl Translator<'_, '_, '_> {
         self.builder.ins().jump(done, &[block.into()]);
 
         self.builder.switch_to_block(slow);
-        let (item, site) = (self.int(item.0.into()), self.int(site.into()));
+        let item = self.int(item.0.into());
+        let site = self.int(site.into());
         let made = self.helper(helpers::new_list as *const (), &[room, len, item, site]);
         self.stop_if_stopped(made);
         self.builder.ins().jump(done, &[made.into()]);

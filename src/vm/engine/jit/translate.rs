@@ -76,10 +76,12 @@ pub(super) fn translate(
 ) {
     let function = &run.program.functions[region.function as usize];
     let code = &function.code[region.hot_loop.clone().unwrap_or(0..function.code.len())];
-    let (config, mut context) = (compiler.module.target_config(), FunctionBuilderContext::new());
+    let config = compiler.module.target_config();
+    let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(out, &mut context);
-    let (entry, stopped, failed) =
-        (builder.create_block(), builder.create_block(), builder.create_block());
+    let entry = builder.create_block();
+    let stopped = builder.create_block();
+    let failed = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.append_block_param(failed, I64);
     builder.append_block_param(failed, I64);
@@ -121,7 +123,8 @@ pub(super) fn translate(
 
 /// How many loops are around each label.
 fn label_depths(code: &[Inst]) -> HashMap<Label, usize> {
-    let (mut depths, mut depth) = (HashMap::new(), 0);
+    let mut depths = HashMap::new();
+    let mut depth = 0;
     for inst in code {
         match inst.op {
             Op::LoopStart { .. } => depth += 1,
@@ -196,7 +199,8 @@ impl<'a> Translator<'a, '_, '_> {
             self.set(reg, value);
         }
         let depths = label_depths(code);
-        let (mut rest, mut falls_through) = (code, true);
+        let mut rest = code;
+        let mut falls_through = true;
         while let Some(inst) = rest.split_off_first() {
             if let Some(innermost) = self.loops.last_mut() {
                 innermost.work += work(inst);
@@ -307,8 +311,9 @@ impl<'a> Translator<'a, '_, '_> {
                 self.builder.ins().jump(block, &[]);
             }
             Op::Branch(test, label) => {
-                let (holds, block, next) =
-                    (self.test(test, args[0], args[1]), self.label(label), self.next_block());
+                let holds = self.test(test, args[0], args[1]);
+                let block = self.label(label);
+                let next = self.next_block();
                 self.builder.ins().brif(holds, block, &[], next, &[]);
                 self.builder.switch_to_block(next);
             }
@@ -379,7 +384,8 @@ impl<'a> Translator<'a, '_, '_> {
 
     /// `leave` ends the block that it is given.
     pub fn leave_if(&mut self, condition: Value, leave: impl FnOnce(&mut Self)) {
-        let (exit, next) = (self.cold_block(), self.next_block());
+        let exit = self.cold_block();
+        let next = self.next_block();
         self.builder.ins().brif(condition, exit, &[], next, &[]);
         self.builder.switch_to_block(exit);
         leave(self);
