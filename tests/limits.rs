@@ -307,8 +307,9 @@ mod unix {
             nest("g.regions(p => ", "true", ").empty", 60)
         );
         let breaks = (0..12_000).map(|i| format!("let a{i} = [a]; if a == {i} {{ break }}\n"));
-        let releases_at_every_break =
-            format!("let a = random(0..9)\nloop {{\n{}}}", breaks.collect::<String>());
+        let later_uses = (0..12_000).map(|i| format!("print(a{i})\n"));
+        let body: String = breaks.chain(later_uses).collect();
+        let releases_at_every_break = format!("let a = random(0..9)\nloop {{\n{body}}}");
         let bad_token = format!("{}x", "1 ".repeat(5_000_000));
         for (program, input, code, words) in [
             ("(".repeat(100_000), "", 3, "limit::nesting"),
