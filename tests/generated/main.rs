@@ -158,7 +158,7 @@ fn compare(sample: &Sample, tiered: Engine) -> Result<Verdict, Verdict> {
         let found = subject.run(&mut Machine::new(optimised.clone(), engine), LOOSE).0;
         judge(who, found == expected, &found)?;
     }
-    let copying = Subject::new(&sample.with_copies()).map_err(Verdict::Rejected)?;
+    let copying = Subject::new(&sample.with_copies()).map_err(refused)?;
     for (who, found) in [
         ("the build without shortcuts", subject.interpret(subject.without_shortcuts(), TIGHT)),
         ("the version with copies", copying.interpret(copying.as_written(), TIGHT)),
