@@ -109,7 +109,6 @@ fn attributes<'a>(name: &str, comment: &'a str) -> Result<Attributes<'a>, String
             ("bulk max", _) => all.bulk = Some(Bulk::Max),
             ("bulk count", _) => all.bulk = Some(Bulk::Count),
             ("keys", _) => all.lists_keys = true,
-            ("turns items", _) => all.turns_items = true,
             ("in place", _) => all.in_place = Some(InPlace::Always),
             ("in place if square", _) => all.in_place = Some(InPlace::IfSquare),
             _ => return Err(format!("there is no attribute `{line}`")),

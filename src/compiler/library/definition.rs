@@ -122,12 +122,6 @@ impl Definition {
         self.entry.attributes.in_place
     }
 
-    /// Whether it is the verb that turns a list's items round, which a selection does as it is
-    /// written back.
-    pub fn turns_items(&self) -> bool {
-        self.entry.attributes.turns_items
-    }
-
     /// Whether it gives one item for each of its first argument.
     pub fn keeps_length(&self) -> bool {
         self.entry.attributes.keeps_length

@@ -40,7 +40,6 @@ pub(super) struct Attributes<'a> {
     pub snapshots: bool,
     pub keeps_progression: bool,
     pub in_place: Option<InPlace>,
-    pub turns_items: bool,
     pub lists_keys: bool,
     pub keeps_length: bool,
     pub bulk: Option<Bulk>,

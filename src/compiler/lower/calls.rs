@@ -343,15 +343,11 @@ impl<'a> Lowerer<'a> {
             );
         };
         let is_selection = path.ends_in_selection() && !self.avoids_shortcuts();
-        match &bindings[..] {
-            _ if is_selection && definition.in_place().is_some() => {
-                let verb = VerbCall { call, arguments: bindings.clone(), span };
-                self.change_window(&path, &verb, miss, &mut apply)
-            }
-            [Binding::Value(k)] if is_selection && definition.turns_items() => {
-                self.rotate_selection(&path, k.slot(), miss)
-            }
-            _ => self.change(&path, on_missing, miss, &mut apply),
+        if is_selection && definition.in_place().is_some() {
+            let verb = VerbCall { call, arguments: bindings.clone(), span };
+            self.change_window(&path, &verb, miss, &mut apply);
+        } else {
+            self.change(&path, on_missing, miss, &mut apply);
         }
         let result = self.temporary(operands(&results), result);
         self.send(result, destination);

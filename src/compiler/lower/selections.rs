@@ -418,42 +418,6 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    /// Does `xs[keys].rotate(k)` by writing the items back from another one on.
-    pub(super) fn rotate_selection(&mut self, path: &Path<'a>, k: Operand, miss: Option<Target>) {
-        let Some((Step { index: Index::Selection(selector), ty, .. }, outer)) =
-            path.steps.split_last()
-        else {
-            unreachable!("not a selection")
-        };
-        let base = self.type_at(path.root, outer);
-        let item = self.item_type(base);
-        self.change_along(path.root, outer, OnMissing::Fail, miss, &mut |this, location| {
-            this.scope(|this| {
-                let collection = Value::borrowed(this.load(location, base), base);
-                let values = this.gather(&collection, selector, *ty, miss).lasting();
-                let code = &mut this.code;
-                let len = code.size(Size::Len, values.slot());
-                // A short turn either way then needs no division.
-                let is_backward = code.compute(Op::Compare(Test::Less), &[k, ZERO]);
-                let wrapped = code.binary(Binary::Add, k, len);
-                let ahead = code.compute(Op::Select, &[is_backward, wrapped, k]);
-                let divisor = code.binary(Binary::Max, len, ONE);
-                let ahead = code.binary(Binary::FloorRemainder, ahead, divisor);
-                let first = code.binary(Binary::Subtract, len, ahead);
-                let next = code.variable(first);
-                this.write_each(location, base, &selector.checked(), move |this, location| {
-                    let wrapped = this.code.binary(Binary::Subtract, next.into(), len);
-                    let is_before = this.code.compute(Op::Compare(Test::Less), &[wrapped, ZERO]);
-                    let index = this.code.compute(Op::Select, &[is_before, next.into(), wrapped]);
-                    let value = this.item_at(&values, index, item);
-                    let slots = this.take(value);
-                    this.replace(location, &slots, item);
-                    this.code.add_to(next, ONE);
-                });
-            })
-        });
-    }
-
     /// Lowers `change` for each item that the last step of a path selects.
     pub(super) fn change_each(
         &mut self,

@@ -9,12 +9,14 @@ mod knowledge;
 mod numbering;
 mod peeling;
 mod ranges;
+mod rotations;
 mod rows;
 mod scratch;
 mod selects;
 mod short_lists;
 mod simplify;
 mod sizes;
+mod switches;
 #[cfg(test)]
 mod tests;
 mod tidy;
@@ -35,6 +37,8 @@ const NUMBERING: Pass = ("numbering", numbering::number_values);
 const UNUSED: Pass = ("unused", |function, _| function.remove_unused());
 const HOIST: Pass = ("hoist", |function, _| hoist::hoist_invariants(function));
 const SELECTS: Pass = ("selects", |function, _| selects::choose_without_branches(function));
+const SWITCHES: Pass = ("switches", |function, _| switches::join_chains(function));
+const ROTATIONS: Pass = ("rotations", rotations::turn_by_offset);
 const UNSHARING: Pass = ("unsharing", unsharing::unshare_before_loops);
 const PEELING: Pass = ("peeling", |function, _| peeling::peel_loops(function));
 const UNROLLING: Pass = ("unrolling", |function, _| peeling::unroll_loops(function));
@@ -52,14 +56,14 @@ const TWINS: Pass = ("twins", |function, _| twins::merge_twin_counters(function)
 const COSTLY: &[Pass] = &[
     COUNTERS,
     JUMPS, NUMBERING, UNUSED, HOIST,
-    JUMPS, UNROLLING, NUMBERING, UNUSED, REGISTERS, HOIST,
+    JUMPS, UNROLLING, NUMBERING, UNUSED, ROTATIONS, REGISTERS, HOIST,
     JUMPS, SELECTS, UNSHARING, PEELING, RANGES, NUMBERING, ROWS, HOIST,
 ];
 
 /// What the engines need done to any code.
 const NEEDED: &[Pass] = &[UNREACHABLE, ASSUMPTIONS];
 
-const TIDYING: &[Pass] = &[UNUSED, COPIES, JUMPS, TWINS, KEEPING];
+const TIDYING: &[Pass] = &[UNUSED, COPIES, JUMPS, SWITCHES, TWINS, KEEPING];
 
 pub(crate) fn optimise(program: &mut Program, is_compact: bool) {
     let is_wanted = |pass: &&Pass| !is_compact || ![UNROLLING.0, PEELING.0].contains(&pass.0);

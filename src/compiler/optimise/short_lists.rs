@@ -156,7 +156,7 @@ fn only_release(code: &[Inst], list: &ShortList, program: &Program) -> Option<us
     .then_some(*released)
 }
 
-fn replace(function: &mut Function, mut replacements: HashMap<usize, Vec<Inst>>) {
+pub(super) fn replace(function: &mut Function, mut replacements: HashMap<usize, Vec<Inst>>) {
     if replacements.is_empty() {
         return;
     }

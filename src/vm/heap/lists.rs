@@ -42,7 +42,9 @@ impl Heap {
     #[inline]
     pub unsafe fn new_ascii(&mut self, text: &[u8]) -> Result<Handle, OutOfMemory> {
         let list = self.new_list(LayoutId::CHAR, text.len())?;
-        self.push_ascii(list, text).map(|()| list)
+        list.header_mut().len = text.len() as u32;
+        list.slots_mut(1).iter_mut().zip(text).for_each(|(slot, &byte)| *slot = byte.into());
+        Ok(list)
     }
 
     /// Adds chars to a str.

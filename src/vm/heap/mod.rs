@@ -276,7 +276,20 @@ impl Heap {
         if !handle.is_shared() {
             return Ok(handle);
         }
-        self.copy_shared(handle, 0)
+        let &Object { len, room, front, tag, .. } = handle.header();
+        if tag.has(Tag::HAS_CONTENTS) || front > 0 || len != room && !tag.has(Tag::GRID) {
+            return self.copy_shared(handle, 0);
+        }
+        // Plain items that fill the header's block: the copy is that block again.
+        let block = self.blocks.take(tag.block_bytes())?;
+        block.copy_from_nonoverlapping(handle.0.cast(), tag.block_bytes());
+        let copy = Handle(block.cast());
+        copy.header_mut().references = 1;
+        copy.header_mut().data = block.wrapping_add(HEADER_BYTES).cast();
+        handle.header_mut().references -= 1;
+        self.live += usize::from(cfg!(debug_assertions));
+        self.copies += 1;
+        Ok(copy)
     }
 
     /// With room for `extra` more items.

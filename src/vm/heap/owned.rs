@@ -14,6 +14,7 @@ pub struct List {
     layout: LayoutId,
     /// The slots of an item, if it holds no collection.
     plain_stride: Option<usize>,
+    holds_strs: bool,
     len: usize,
 }
 
@@ -34,9 +35,10 @@ impl List {
         ));
         let is_plain = heap.layouts[item].handles.is_empty();
         let plain_stride = is_plain.then_some(heap.layouts[item].slots);
+        let holds_strs = heap.layouts[item].form == Form::Str;
         // SAFETY: it takes no collection.
         let handle = unsafe { heap.new_list(item, room) }?;
-        Ok(Self { heap: heap.id, handle, layout, plain_stride, len: 0 })
+        Ok(Self { heap: heap.id, handle, layout, plain_stride, holds_strs, len: 0 })
     }
 
     pub fn of_text(heap: &mut Heap, layout: LayoutId, text: &str) -> Result<Self, OutOfMemory> {
@@ -67,6 +69,21 @@ impl List {
         unsafe { heap.push(self.handle_on(heap), item) }.map(|()| self.len += 1)
     }
 
+    /// Lets `write` add items that hold no collection, as many as there is room for and up to a
+    /// length. It gets their slots, only writes to them, and says how many items it has filled.
+    #[inline]
+    pub fn fill_room(&mut self, heap: &Heap, len: usize, write: impl FnOnce(&mut [Slot]) -> usize) {
+        let stride = self.plain_stride.expect("its items hold no collection");
+        // SAFETY: the list is alive and unshared, and it has room for these slots.
+        unsafe {
+            let header = self.handle_on(heap).header_mut();
+            let room = len.min(header.room as usize).saturating_sub(self.len);
+            let first = header.data.add(self.len * stride);
+            self.len += write(std::slice::from_raw_parts_mut(first, room * stride)).min(room);
+            header.len = self.len as u32;
+        }
+    }
+
     pub fn push(&mut self, heap: &mut Heap, item: Value) -> Result<(), OutOfMemory> {
         let slots = item.slots_as(heap, self.item_layout(heap));
         // SAFETY: as above, and the item's references move into the list.
@@ -76,7 +93,7 @@ impl List {
     /// Adds a str.
     #[inline]
     pub fn push_ascii(&mut self, heap: &mut Heap, text: &[u8]) -> Result<(), OutOfMemory> {
-        assert!(matches!(heap.layouts[self.item_layout(heap)].form, Form::Str));
+        assert!(self.holds_strs);
         // SAFETY: the str is filled at once, and its reference moves into the list.
         unsafe {
             let item = heap.new_ascii(text)?;

@@ -4,9 +4,9 @@ use sim_ir::layout::{LayoutId, Slot};
 use sim_ir::shape::{Shape, ShapeKind};
 use sim_source::diagnostic::{Diagnostic, counted};
 use sim_source::text::is_space;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::fast_path::{FastPath, plain_word};
+use super::fast_path::{FastPath, plain_word, scan_items};
 use super::parser::Parser;
 use crate::Fault;
 use crate::heap::{List, Value, size};
@@ -218,27 +218,26 @@ impl Parser<'_, '_, '_> {
         item: &Shape,
         len: usize,
     ) -> Result<usize, Fault> {
-        match &item.kind {
+        let parts = match &item.kind {
             _ if self.survey.is_some() => return Ok(list.len()),
-            ShapeKind::Parts(parts) => return self.push_plain_tuples(list, parts, len),
             ShapeKind::Word(None) if self.stop.is_none() => {
                 return self.push_plain_words(list, len);
             }
-            _ => {}
-        }
-        let Some(fast_path) = FastPath::of(&item.kind, self.arguments).map(FastPath::for_many)
-        else {
-            return Ok(list.len());
+            ShapeKind::Parts(parts) => parts,
+            _ => std::slice::from_ref(item),
         };
-        let arrived = self.stream.arrived();
-        let mut rest = arrived;
+        let parts: Option<SmallVec<[FastPath; 4]>> = parts
+            .iter()
+            .map(|part| FastPath::of(&part.kind, self.arguments).map(FastPath::for_many))
+            .collect();
+        let Some(parts) = parts.filter(|it| !it.is_empty()) else { return Ok(list.len()) };
         let crosses_lines = self.may_cross_lines();
-        for _ in list.len()..len {
-            let Some((value, taken)) = fast_path.scan(rest, crosses_lines) else { break };
-            list.push_plain(self.context.heap, &[value])?;
-            rest = &rest[taken..];
-        }
-        self.stream.advance(arrived.len() - rest.len());
+        // It stops when the list is full too. The next item is then read with care, and makes room.
+        list.fill_room(self.context.heap, len, |slots| {
+            let (items, bytes) = scan_items(&parts, self.stream.arrived(), crosses_lines, slots);
+            self.stream.advance(bytes);
+            items
+        });
         Ok(list.len())
     }
 
@@ -252,38 +251,6 @@ impl Parser<'_, '_, '_> {
             rest = &rest[word.end..];
         }
         self.stream.advance(arrived.len() - rest.len());
-        Ok(list.len())
-    }
-
-    fn push_plain_tuples(
-        &mut self,
-        list: &mut List,
-        parts: &[Shape],
-        len: usize,
-    ) -> Result<usize, Fault> {
-        let parts: Option<SmallVec<[FastPath; 8]>> = parts
-            .iter()
-            .map(|part| FastPath::of(&part.kind, self.arguments).map(FastPath::for_many))
-            .collect();
-        let Some(parts) = parts else { return Ok(list.len()) };
-        let arrived = self.stream.arrived();
-        let mut taken = 0;
-        let mut item: SmallVec<[Slot; 8]> = smallvec![0; parts.len()];
-        let item = &mut item[..];
-        let parts = &parts[..];
-        let crosses_lines = self.may_cross_lines();
-        'items: for _ in list.len()..len {
-            let mut end = taken;
-            for (slot, part) in item.iter_mut().zip(parts) {
-                let Some((value, bytes)) = part.scan(&arrived[end..], crosses_lines) else {
-                    break 'items;
-                };
-                (*slot, end) = (value, end + bytes);
-            }
-            list.push_plain(self.context.heap, item)?;
-            taken = end;
-        }
-        self.stream.advance(taken);
         Ok(list.len())
     }
 

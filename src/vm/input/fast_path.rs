@@ -24,6 +24,8 @@ pub(super) enum Token {
 pub(super) struct FastPath<'a> {
     pub token: Token,
     pub domain: Domain<'a>,
+    /// What is taken off a number that counts from 1.
+    base: Slot,
     /// Bits for values from 0 to 127 that are known to be in the domain.
     small: [u64; 2],
 }
@@ -31,13 +33,14 @@ pub(super) struct FastPath<'a> {
 impl<'a> FastPath<'a> {
     #[inline(always)]
     pub fn of(shape: &ShapeKind, arguments: Arguments<'a>) -> Option<Self> {
-        let (token, allowed) = match *shape {
-            ShapeKind::Int(allowed) => (Token::Int, allowed),
-            ShapeKind::Digit(allowed) => (Token::Digit, allowed),
-            ShapeKind::Char(allowed) => (Token::Char, allowed),
+        let (token, domain, base) = match *shape {
+            ShapeKind::Int(allowed) => (Token::Int, arguments.domain(allowed), 0),
+            ShapeKind::Digit(allowed) => (Token::Digit, arguments.domain(allowed), 0),
+            ShapeKind::Char(allowed) => (Token::Char, arguments.domain(allowed), 0),
+            ShapeKind::Index1(count) => (Token::Int, Domain::numbering(1, arguments.int(count)), 1),
             _ => return None,
         };
-        Some(Self { token, domain: arguments.domain(allowed), small: [0; 2] })
+        Some(Self { token, domain, base, small: [0; 2] })
     }
 
     /// Prepares to read many items, without a search of the allowed values for each.
@@ -51,24 +54,74 @@ impl<'a> FastPath<'a> {
 
     #[inline(always)]
     pub fn scan(&self, bytes: &[u8], crosses_lines: bool) -> Option<(Slot, usize)> {
-        let mut at = 0;
+        self.scan_as(self.token, bytes, 0, crosses_lines)
+    }
+
+    /// From a position on, and to the position after it.
+    #[inline(always)]
+    fn scan_as(
+        &self,
+        token: Token,
+        bytes: &[u8],
+        mut at: usize,
+        crosses_lines: bool,
+    ) -> Option<(Slot, usize)> {
         let first = loop {
             match *bytes.get(at)? {
+                byte @ b'!'..=b'~' => break byte,
                 b' ' => at += 1,
                 b'\n' if crosses_lines => at += 1,
-                byte => break byte,
+                _ => return None,
             }
         };
-        let (value, end) = match self.token {
+        let (value, end) = match token {
             Token::Int => short_int(bytes, at).or_else(|| int(bytes, at, first == b'-'))?,
             Token::Digit => (Slot::from(first.is_ascii_digit().then(|| first - b'0')?), at + 1),
-            Token::Char => (Slot::from(first.is_ascii_graphic().then_some(first)?), at + 1),
+            Token::Char => (Slot::from(first), at + 1),
         };
         let is_small = || {
             self.small.get(value as usize / 64).is_some_and(|bits| bits >> (value & 63) & 1 == 1)
         };
+        let base = if let Token::Int = token { self.base } else { 0 };
         (matches!(self.domain, Domain::Among(_)) && is_small() || self.domain.contains(value))
-            .then_some((value, end))
+            .then_some((value - base, end))
+    }
+}
+
+/// Fills slots with items of one token for each part. Gives how many whole items it has read, and
+/// how many bytes.
+pub(super) fn scan_items(
+    parts: &[FastPath],
+    bytes: &[u8],
+    crosses_lines: bool,
+    slots: &mut [Slot],
+) -> (usize, usize) {
+    use Token::{Char, Digit, Int};
+    // Where the tokens are constants, nothing has to be chosen for each item.
+    macro_rules! scan {
+        ($width:expr, $token:expr) => {{
+            let parts = &parts[..$width];
+            let mut read = (0, 0);
+            'items: for item in slots.chunks_exact_mut($width) {
+                let mut at = read.1;
+                for (slot, part) in item.iter_mut().zip(parts) {
+                    let token = $token.unwrap_or(part.token);
+                    let Some(found) = part.scan_as(token, bytes, at, crosses_lines) else {
+                        break 'items;
+                    };
+                    (*slot, at) = found;
+                }
+                read = (read.0 + 1, at);
+            }
+            read
+        }};
+    }
+    match parts {
+        [FastPath { token: Int, .. }] => scan!(1, Some(Int)),
+        [FastPath { token: Digit, .. }] => scan!(1, Some(Digit)),
+        [FastPath { token: Char, .. }] => scan!(1, Some(Char)),
+        [_, _] => scan!(2, None::<Token>),
+        _ => scan!(parts.len(), None::<Token>),
     }
 }
 

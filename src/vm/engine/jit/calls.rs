@@ -109,7 +109,7 @@ impl Translator<'_, '_, '_> {
         for obstacle in [is_raised, is_spent, self.test(Test::Below, buffer, floor)] {
             let next = self.builder.create_block();
             self.builder.ins().brif(obstacle, slow, &[], next, &[]);
-            self.builder.switch_to_block(next);
+            self.switch_to(next);
         }
         self.store_budgets([calls, bytes]);
         let callee = if Some(number) == self.whole_function {
@@ -124,7 +124,7 @@ impl Translator<'_, '_, '_> {
         let refunded = self.budgets(1, frame_bytes);
         self.store_budgets(refunded);
         self.builder.ins().jump(done, &[]);
-        self.builder.switch_to_block(slow);
+        self.switch_to(slow);
         interpret(self);
         self.go_on_in(done);
     }

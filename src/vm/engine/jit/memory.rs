@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, MemFlagsData, Opcode, Value};
 use cranelift_frontend::Variable;
 
 use sim_ir::{Binary, Field, Inst, Op, Operand, Reg, SiteId, Size, Test};
@@ -83,13 +83,32 @@ impl Translator<'_, '_, '_> {
         };
         let bytes = 8 * i64::from(field.stride);
         let size = self.int(bytes);
-        let offset = match inst.args[1] {
-            Operand::Const(index) => self.int(index.wrapping_mul(bytes)),
-            Operand::Reg(_) => self.binary(Binary::Multiply, args[1], size, Some(bytes)),
+        let address = match (inst.args[1], self.summands(args[1])) {
+            (Operand::Const(index), _) => self.builder.ins().iadd_imm_s(data, index.wrapping_mul(bytes)),
+            // The constant is then part of the addressing mode, and the sum is never made.
+            (Operand::Reg(index), Some((base, step))) if self.used_once.contains(&index) => {
+                let offset = self.binary(Binary::Multiply, base, size, Some(bytes));
+                let near = self.builder.ins().iadd(data, offset);
+                self.builder.ins().iadd_imm_s(near, step.wrapping_mul(bytes))
+            }
+            _ => {
+                let offset = self.binary(Binary::Multiply, args[1], size, Some(bytes));
+                self.builder.ins().iadd(data, offset)
+            }
         };
-        let address = self.builder.ins().iadd(data, offset);
         self.last_item = Some((item, address));
         address
+    }
+
+    /// The two parts, if a value was computed by adding a constant.
+    fn summands(&self, sum: Value) -> Option<(Value, i64)> {
+        let graph = &self.builder.func.dfg;
+        let definition = |value| graph.value_def(value).inst().map(|inst| graph.insts[inst]);
+        let InstructionData::Binary { opcode: Opcode::Iadd, args } = definition(sum)? else {
+            return None;
+        };
+        let InstructionData::UnaryImm { imm, .. } = definition(args[1])? else { return None };
+        Some((args[0], imm.bits()))
     }
 
     /// Unshares an item that has just been loaded. Only a copy has to be stored back.
@@ -226,7 +245,7 @@ impl Translator<'_, '_, '_> {
                 let full = self.cold_block();
                 let roomy = self.next_block();
                 self.builder.ins().brif(fits, roomy, &[], full, &[]);
-                self.builder.switch_to_block(full);
+                self.switch_to(full);
                 self.rare(helpers::make_room as *const (), args[0], site);
                 self.go_on_in(roomy);
                 let longer = self.builder.ins().iadd_imm_s(len, 1);
@@ -269,10 +288,10 @@ impl Translator<'_, '_, '_> {
                 let is_shared = self.is_shared(args[0], true);
                 let [shared, last, done] = [(); 3].map(|()| self.next_block());
                 self.builder.ins().brif(is_shared, shared, &[], last, &[]);
-                self.builder.switch_to_block(shared);
+                self.switch_to(shared);
                 self.add_to_size(args[0], Object::REFERENCES, -1);
                 self.builder.ins().jump(done, &[]);
-                self.builder.switch_to_block(last);
+                self.switch_to(last);
                 self.free(args[0]);
                 self.go_on_in(done);
             }

@@ -136,13 +136,13 @@ impl Translator<'_, '_, '_> {
         let done = self.next_block();
         let result = self.builder.append_block_param(done, I64);
         self.builder.ins().brif(condition, yes_block, &[], no_block, &[]);
-        self.builder.switch_to_block(yes_block);
+        self.switch_to(yes_block);
         let value = yes(self);
         self.builder.ins().jump(done, &[value.into()]);
-        self.builder.switch_to_block(no_block);
+        self.switch_to(no_block);
         let value = no(self);
         self.builder.ins().jump(done, &[value.into()]);
-        self.builder.switch_to_block(done);
+        self.switch_to(done);
         result
     }
 

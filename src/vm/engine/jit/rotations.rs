@@ -18,7 +18,7 @@ impl Translator<'_, '_, '_> {
         let done = self.next_block();
         self.rotate_by_one(stride as i64, args, otherwise);
         self.builder.ins().jump(done, &[]);
-        self.builder.switch_to_block(otherwise);
+        self.switch_to(otherwise);
         self.rare_helper(helpers::rotate_run as *const (), &args);
         self.go_on_in(done);
     }

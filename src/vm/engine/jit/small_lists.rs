@@ -66,13 +66,13 @@ impl Translator<'_, '_, '_> {
         }
         self.builder.ins().jump(done, &[block.into()]);
 
-        self.builder.switch_to_block(slow);
+        self.switch_to(slow);
         let item = self.int(item.0.into());
         let site = self.int(site.into());
         let made = self.rare_helper(helpers::new_list as *const (), &[room, len, item, site]);
         self.stop_if_stopped(made);
         self.builder.ins().jump(done, &[made.into()]);
-        self.builder.switch_to_block(done);
+        self.switch_to(done);
         list
     }
 
@@ -101,7 +101,7 @@ impl Translator<'_, '_, '_> {
         self.add_to_live(heap, -1);
         self.builder.ins().jump(done, &[]);
 
-        self.builder.switch_to_block(slow);
+        self.switch_to(slow);
         self.rare_helper(helpers::free as *const (), &[collection]);
         self.go_on_in(done);
     }

@@ -33,7 +33,7 @@ impl Translator<'_, '_, '_> {
             self.builder.ins().jump(slow, &[]);
         }
 
-        self.builder.switch_to_block(slow);
+        self.switch_to(slow);
         let helper = match (stride.is_some(), key.len()) {
             (false, 1) => helpers::look_up::<false, 1> as *const (),
             (false, 2) => helpers::look_up::<false, 2> as *const (),
@@ -50,7 +50,7 @@ impl Translator<'_, '_, '_> {
         let position = self.builder.ins().iadd_imm_s(number, -1);
         let is_new = self.builder.ins().band_imm_u(answer, 1);
         self.builder.ins().jump(done, &[position.into(), is_new.into()]);
-        self.builder.switch_to_block(done);
+        self.switch_to(done);
         results
     }
 
@@ -99,7 +99,7 @@ impl Translator<'_, '_, '_> {
 
         let vacant = self.next_block();
         self.builder.ins().brif(number, done, &found, vacant, &[]);
-        self.builder.switch_to_block(vacant);
+        self.switch_to(vacant);
         let len = self.size(table, Object::LEN);
         let room = self.size(table, Object::ROOM);
         let fits = self.test(Test::Below, len, room);

@@ -12,7 +12,7 @@ use cranelift_codegen::ir::{
 };
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::Module;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use sim_ir::{Function, Inst, Label, Op, Operand, Program, Reg, SiteId, Test};
 
 use super::compiler::Compiler;
@@ -67,6 +67,8 @@ pub(super) struct Translator<'a, 'm, 'io> {
     pub last_item: Option<([Value; 2], Value)>,
     /// Collections with their data pointers, during a run of arithmetic, checks, loads and stores.
     pub recent_data: Vec<(Value, Value)>,
+    /// The registers that only one instruction reads.
+    pub used_once: HashSet<Reg>,
     registers: HashMap<Reg, Register>,
     labels: HashMap<Label, Block>,
 
@@ -97,6 +99,7 @@ pub(super) fn translate(
     builder.append_block_param(failed, I64);
     builder.append_block_param(failed, I64);
     builder.switch_to_block(entry);
+    builder.seal_block(entry);
     let slots = code.iter().map(|inst| inst.args.len() + inst.outs.len()).max().unwrap_or(0);
     let mut stack_slot = |slots: usize| {
         let kind = StackSlotKind::ExplicitSlot;
@@ -124,6 +127,7 @@ pub(super) fn translate(
         data_pointers: Vec::new(),
         last_item: None,
         recent_data: Vec::new(),
+        used_once: used_once(code),
         registers: HashMap::new(),
         labels: HashMap::new(),
         loops: Vec::new(),
@@ -140,7 +144,6 @@ pub(super) fn translate(
         }
     }
     this.failure_blocks();
-    this.builder.seal_all_blocks();
     this.builder.finalize(config);
 }
 
@@ -155,6 +158,16 @@ fn specialised(function: &Function, region: &Region, program: &Program) -> Vec<I
         *arg = arg.reg().and_then(|it| region.constants.value_of(it)).map_or(*arg, Operand::Const);
     }
     code
+}
+
+/// Both versions of a loop count as one.
+fn used_once(code: &[Inst]) -> HashSet<Reg> {
+    let mut surplus = HashMap::<Reg, i32>::new();
+    for inst in code {
+        inst.used().for_each(|reg| *surplus.entry(reg).or_default() += 1);
+        inst.outs.iter().for_each(|&reg| *surplus.entry(reg).or_default() -= 1);
+    }
+    surplus.into_iter().filter_map(|(reg, surplus)| (surplus == 0).then_some(reg)).collect()
 }
 
 /// How many loops are around each label.
@@ -205,7 +218,7 @@ impl<'a> Translator<'a, '_, '_> {
         let mut exits: Vec<(Label, Block)> = self.labels.drain().collect();
         exits.sort_unstable();
         for (label, block) in exits {
-            self.builder.switch_to_block(block);
+            self.switch_to(block);
             for &(reg, slot) in &outgoing {
                 let value = self.get(reg.into());
                 self.builder.ins().store(TRUSTED, value, self.buffer, 8 * slot as i32);
@@ -254,7 +267,7 @@ impl<'a> Translator<'a, '_, '_> {
                     if falls_through {
                         self.builder.ins().jump(block, &[]);
                     }
-                    self.builder.switch_to_block(block);
+                    self.switch_to(block);
                 }
                 Op::LoopStart { is_bounded } => {
                     // Testing at the bottom saves a jump a round.
@@ -274,7 +287,8 @@ impl<'a> Translator<'a, '_, '_> {
                         self.hold_data_pointers(&rest[..end]);
                     }
                     let round = self.builder.create_block();
-                    self.go_on_in(round);
+                    self.builder.ins().jump(round, &[]);
+                    self.builder.switch_to_block(round);
                     self.loops.push(OpenLoop { round, test, is_bounded, work: 0 });
                 }
                 Op::Unshare(site)
@@ -328,9 +342,16 @@ impl<'a> Translator<'a, '_, '_> {
         }
     }
 
+    /// To a block that nothing more will jump to. Saying so lets a register be traced to the
+    /// instruction that computed it.
+    pub fn switch_to(&mut self, block: Block) {
+        self.builder.switch_to_block(block);
+        self.builder.seal_block(block);
+    }
+
     pub fn go_on_in(&mut self, block: Block) {
         self.builder.ins().jump(block, &[]);
-        self.builder.switch_to_block(block);
+        self.switch_to(block);
     }
 
     fn label(&mut self, label: Label) -> Block {
@@ -368,7 +389,7 @@ impl<'a> Translator<'a, '_, '_> {
                     _ => (self.test(test, args[0], args[1]), block, next),
                 };
                 self.builder.ins().brif(condition, yes, &[], no, &[]);
-                self.builder.switch_to_block(next);
+                self.switch_to(next);
             }
             Op::LoopEnd(site) => {
                 let Some(OpenLoop { round, test, is_bounded, work }) = self.loops.pop() else {
@@ -384,6 +405,7 @@ impl<'a> Translator<'a, '_, '_> {
                     self.instruction(test);
                 }
                 self.builder.ins().jump(round, &[]);
+                self.builder.seal_block(round);
                 self.data_pointers.clear();
             }
             Op::Check(test, site) => {
@@ -432,7 +454,7 @@ impl<'a> Translator<'a, '_, '_> {
     pub fn go_on_if(&mut self, condition: Value, otherwise: Block) {
         let next = self.next_block();
         self.builder.ins().brif(condition, next, &[], otherwise, &[]);
-        self.builder.switch_to_block(next);
+        self.switch_to(next);
     }
 
     /// `leave` ends the block that it is given.
@@ -440,9 +462,9 @@ impl<'a> Translator<'a, '_, '_> {
         let exit = self.cold_block();
         let next = self.next_block();
         self.builder.ins().brif(condition, exit, &[], next, &[]);
-        self.builder.switch_to_block(exit);
+        self.switch_to(exit);
         leave(self);
-        self.builder.switch_to_block(next);
+        self.switch_to(next);
     }
 
     pub fn stop_if_stopped(&mut self, status: Value) {
@@ -467,7 +489,7 @@ impl<'a> Translator<'a, '_, '_> {
         let &[site, count] = self.builder.block_params(self.failed) else { return };
         self.builder.set_cold_block(self.failed);
         self.builder.set_cold_block(self.stopped);
-        self.builder.switch_to_block(self.failed);
+        self.switch_to(self.failed);
         let values = self.spill(&[], 0);
         self.helper(helpers::fail as *const (), &[site, values, count]);
         self.go_on_in(self.stopped);
