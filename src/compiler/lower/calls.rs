@@ -14,7 +14,7 @@ use super::expressions::Destination;
 use super::frames::{Binding, Frame};
 use super::ownership::{Clobbers, Target, Value};
 use super::sequences::{Need, Sequence, Usage};
-use super::windows::VerbCall;
+use super::windows::{VerbCall, is_atom};
 use crate::check::tree::{CallId, Expr, ExprKind, FunctionId, Style, VariableId};
 use crate::check::types::{Container, Type};
 use crate::library::primitive::Primitive;
@@ -59,7 +59,8 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Evaluates the arguments. A list that is nothing but numbers in registers stays unbuilt.
+    /// Evaluates the arguments. A list that is nothing but numbers in registers stays unbuilt, and so does a
+    /// straight selection that is walked once.
     fn inlined_frame(
         &mut self,
         id: FunctionId,
@@ -72,13 +73,19 @@ impl<'a> Lowerer<'a> {
         let mut parameters = Vec::new();
         let mut evaluated = Vec::new();
         for (&parameter, argument) in function.parameters.iter().zip(arguments) {
+            let need = Need::of(self.program.variables[parameter].uses)
+                .filter(|_| !self.plan.lifetimes.is_owned(parameter));
             if let ExprKind::Variable(id) = argument.kind
                 && let Some(Binding::Sequence(sequence)) = self.binding(id)
-                && Need::of(self.program.variables[parameter].uses)
-                    .is_some_and(|need| sequence.serves(need.max(Need::Count)))
-                && !self.plan.lifetimes.is_owned(parameter)
+                && need.is_some_and(|need| sequence.serves(need.max(Need::Count)))
             {
                 bindings.insert(parameter, Binding::Sequence(sequence.clone()));
+            } else if need == Some(Need::Walk)
+                // It is evaluated out of turn.
+                && arguments.iter().all(|it| std::ptr::eq(it, argument) || is_atom(it))
+                && let Some(selection) = self.checked_selection(argument, clobbers)
+            {
+                bindings.insert(parameter, Binding::Sequence(selection.into()));
             } else {
                 parameters.push(parameter);
                 evaluated.push(argument);

@@ -11,6 +11,7 @@ use super::Lowerer;
 use super::builder::{ONE, ZERO};
 use super::changes::{Change, Location, OnMissing};
 use super::emit::message;
+use super::frames::Binding;
 use super::ownership::{Clobbers, Target, Value};
 use super::places::{Index, Path, Step, chain};
 use super::sequences::{Need, Sequence, Usage};
@@ -115,6 +116,37 @@ impl<'a> Lowerer<'a> {
         Sequence::Selection(base.lasting(), selector)
     }
 
+    /// The same for an inlined function's argument, if its indexes can all be checked now. Nothing
+    /// is then left that could fail, so the function may walk it whenever it likes.
+    pub(super) fn checked_selection(
+        &mut self,
+        expr: &'a Expr,
+        clobbers: &Clobbers<'a>,
+    ) -> Option<Sequence<'a>> {
+        let ExprKind::Access(base, access) = &expr.kind else { return None };
+        let is_straight = |index: &Expr| match index.kind {
+            ExprKind::Variable(id) if let Some(Binding::Sequence(keys)) = self.binding(id) => {
+                matches!(**keys, Sequence::Range(..) | Sequence::Steps { .. } | Sequence::Line { .. })
+            }
+            _ => matches!(index.kind, ExprKind::Range { .. }) || index.ty == Type::INT,
+        };
+        let is_fit = access.is_selection()
+            && self.is(expr.ty, Container::List)
+            && !self.is(base.ty, Container::Ring)
+            && access.indexes().all(is_straight)
+            && expr.root().is_some_and(|root| !self.is_clobbered(root, clobbers));
+        if !is_fit || self.avoids_shortcuts() {
+            return None;
+        }
+        let usage = Usage { during: clobbers.clone(), ..Usage::default() };
+        let Sequence::Selection(base, selector) = self.unbuilt_selection(expr, &usage) else {
+            unreachable!("not a selection")
+        };
+        self.check_selector(&base, &selector, None);
+        self.check_line(&base, &selector, None);
+        Some(Sequence::Selection(base, selector.checked()))
+    }
+
     /// The keys along one axis of a collection, with the size and the problem of that axis.
     fn axis(
         &mut self,
@@ -164,7 +196,7 @@ impl<'a> Lowerer<'a> {
         selector: &Selector<'a>,
         miss: Option<Target>,
     ) {
-        if !self.is_checked_first(base, selector) {
+        if selector.is_checked || !self.is_checked_first(base, selector) {
             return;
         }
         let span = selector.span;
@@ -194,6 +226,32 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Checks the keys, if they are a line of positions. It lies in the grid if its ends do.
+    fn check_line(&mut self, base: &Value, selector: &Selector<'a>, miss: Option<Target>) {
+        let (keys, ..) = self.axis(base, selector, 0);
+        let Sequence::Line { first, step, count } = *keys else { return };
+        let [outside, inside] = [(); 2].map(|()| self.code.label());
+        let steps = self.code.binary(Binary::Subtract, count, ONE);
+        for (axis, size) in [Size::Height, Size::Width].into_iter().enumerate() {
+            let size = self.code.size(size, base.slot());
+            let distance = self.code.binary(Binary::Multiply, steps, step[axis]);
+            let last = self.code.binary(Binary::Add, first[axis], distance);
+            self.code.branch(Test::NotBelow, first[axis], size, outside);
+            self.code.branch(Test::NotBelow, last, size, outside);
+        }
+        self.code.emit(Op::Jump(inside), &[], &[]);
+        self.code.bind_label(outside);
+        // The error names the first position that is outside.
+        self.code.emit(Op::Cold, &[], &[]);
+        let (base, span) = (base.clone(), selector.span);
+        let check = self.consumer(move |this, key| {
+            let key = this.materialised(key, Type::POS, span);
+            this.checked_index(&base, &key.slots, miss, span);
+        });
+        self.walk(&keys, Type::POS, &check, span);
+        self.code.bind_label(inside);
+    }
+
     /// Lowers `visit` for the stored index of each selected item.
     pub(super) fn each_selected(
         &mut self,
@@ -219,6 +277,19 @@ impl<'a> Lowerer<'a> {
                 this.walk(&columns, Type::INT, &each_column, span);
             });
             return self.walk(&keys, Type::INT, &each_row, span);
+        }
+        if let Sequence::Line { first, step, count } = *keys {
+            if !selector.is_checked {
+                self.check_line(base, selector, miss);
+            }
+            let width = self.code.size(Size::Width, base.slot());
+            let [first, step] = [first, step].map(|[r, c]| self.code.compute(Op::Cell, &[r, width, c]));
+            let stored = self.code.variable(first);
+            return self.counted_loop(ZERO, count, span, |this, _| {
+                this.code.mark_bounded();
+                visit(this, stored.into());
+                this.code.add_to(stored, step);
+            });
         }
         let is_checked = self.is_checked_first(base, selector)
             || selector.is_checked && !self.is(base.ty, Container::Ring);

@@ -119,7 +119,7 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-fn is_atom(expr: &Expr) -> bool {
+pub(super) fn is_atom(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Negate(number) => matches!(number.kind, ExprKind::Constant(0..)),
         kind => matches!(kind, ExprKind::Constant(_) | ExprKind::Variable(_)),

@@ -19,6 +19,7 @@
 //! which the code from there on assigns; `r1` is still `r0 + 1`.
 
 use sim_ir::native::Native;
+use sim_ir::shape::{Allowed, ShapeKind};
 use sim_ir::{Function, Inst, Label, Op, Operand, Program, Reg, Size, Test};
 
 use super::intervals::Interval;
@@ -388,6 +389,16 @@ impl Pass<'_> {
                 ) =>
             {
                 self.known.learn_unshared(result)
+            }
+            Op::Native(number, _)
+                if let Native::Read(plan) = &self.program.natives[number as usize]
+                    && let ShapeKind::Int(Allowed::Among(list)) = plan.shape.kind
+                    && let Some((Op::GetConstant(list), _)) =
+                        self.known.values[arguments[list] as usize].formula =>
+            {
+                let allowed = self.program.constants[list as usize].1.iter();
+                let bounds = allowed.map(|&it| Interval::new(it, it)).reduce(Interval::join);
+                self.known.narrow(result, bounds.unwrap_or(Interval::ANY));
             }
             Op::Reshape(_) => {
                 self.remember(Op::Size(Size::Height), result, NONE, arguments[1]);

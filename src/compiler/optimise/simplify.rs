@@ -30,8 +30,17 @@ impl Knowledge {
         if let Some(folded) = fold(op, |index| constants[index]) {
             return Some(Simpler::Value(self.constant(folded)));
         }
+        if let Some(simpler) = self.fold_into_choice(op, a, constants[1]) {
+            return Some(simpler);
+        }
         match op {
             Op::Copy => Some(Simpler::Value(a)),
+            Op::Select
+                if let Some((chosen, other)) = self.same_choice(a, b, 1).zip(self.same_choice(a, c, 2))
+                    && (chosen, other) != (b, c) =>
+            {
+                Some(Simpler::Formula((op, [a, chosen, other])))
+            }
             Op::Checked(operator, _) => Some(Simpler::Formula((
                 Op::Binary(self.proven_safe(operator, a, b)?),
                 [a, b, NONE],
@@ -57,6 +66,29 @@ impl Knowledge {
             Op::Cell if self.bounds(a).constant() == Some(0) => Some(Simpler::Value(c)),
             Op::Cell => self.beside_known_cell(a, b, c),
             _ => None,
+        }
+    }
+
+    /// `2 * (if c { 1 } else { -1 })` is `if c { 2 } else { -2 }`.
+    fn fold_into_choice(&mut self, op: Op, left: Number, right: Option<i64>) -> Option<Simpler> {
+        let (Op::Select, [condition, yes, no]) = self.values.get(left as usize)?.formula? else {
+            return None;
+        };
+        self.operand(condition)?;
+        let [yes, no] = [yes, no].map(|arm| {
+            let arguments = [self.bounds(arm).constant(), right, None];
+            fold(op, |index| arguments[index])
+        });
+        Some(Simpler::Formula((Op::Select, [condition, self.constant(yes?), self.constant(no?)])))
+    }
+
+    /// What is left of one arm of a choice, which may be a choice by the same condition.
+    fn same_choice(&self, condition: Number, value: Number, arm: usize) -> Option<Number> {
+        match self.values[value as usize].formula {
+            Some((Op::Select, inner)) if inner[0] == condition => {
+                self.operand(inner[arm]).map(|_| inner[arm])
+            }
+            _ => Some(value),
         }
     }
 

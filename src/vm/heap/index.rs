@@ -50,6 +50,22 @@ pub(super) fn hash_flat(key: &[Slot]) -> u32 {
     narrow(hasher.finish())
 }
 
+#[inline(always)]
+pub(super) fn hash_text(chars: &[Slot]) -> u32 {
+    use std::hash::Hasher;
+    let mut hasher = super::order::new_hasher();
+    // A char has 21 bits, so three fit one word. Narrower writes would be buffered first.
+    let mut write = |word: Slot| hasher.write_u128(u128::from(word as u64));
+    let (triples, rest) = chars.as_chunks();
+    triples.iter().for_each(|[a, b, c]| write(a << 42 | b << 21 | c));
+    match *rest {
+        [a, b] => write(2 << 42 | a << 21 | b),
+        [a] => write(1 << 42 | a),
+        _ => {}
+    }
+    narrow(hasher.finish())
+}
+
 /// The fast hasher leaves patterns in the small, regular keys that boards give.
 pub(super) fn narrow(hash: u64) -> u32 {
     (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32

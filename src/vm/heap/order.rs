@@ -195,17 +195,7 @@ impl Heap {
         after.chunks_exact(stride).chain(before.chunks_exact(stride))
     }
 
-    #[inline(always)]
     pub(super) unsafe fn hash(&mut self, layout: LayoutId, value: &[Slot]) -> Result<u64, Fault> {
-        let Form::Str = self.layouts[layout].form else { return self.hash_nested(layout, value) };
-        let mut hasher = new_hasher();
-        // A char has 21 bits, so three fit one word.
-        let pack = |chars: &[Slot]| chars.iter().fold(1, |word, &ch| word << 21 | ch);
-        Handle::from_slot(value[0]).slots(1).chunks(3).for_each(|it| hasher.write_i64(pack(it)));
-        Ok(hasher.finish())
-    }
-
-    unsafe fn hash_nested(&mut self, layout: LayoutId, value: &[Slot]) -> Result<u64, Fault> {
         let mut hasher = new_hasher();
         self.sort_tables_in(layout, value)?;
         self.feed(layout, value, &mut hasher)?;

@@ -101,6 +101,21 @@ impl List {
         }
     }
 
+    /// Adds the str that it has at an index, which the two places then share.
+    #[inline]
+    pub fn push_str_again(&mut self, heap: &mut Heap, index: usize) -> Result<(), OutOfMemory> {
+        assert!(self.holds_strs && index < self.len);
+        // SAFETY: that item is a live str, and gets a reference for its new place.
+        unsafe {
+            let list = self.handle_on(heap);
+            let item = *list.slot(index as Slot, 1, 0);
+            heap.push(list, &[item])?;
+            Handle::from_slot(item).retain();
+        }
+        self.len += 1;
+        Ok(())
+    }
+
     pub fn truncate(&mut self, heap: &mut Heap, len: usize) {
         self.len = self.len.min(len);
         // SAFETY: the list is alive and unshared, and does not grow.

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use hashbrown::HashTable;
 use sim_ir::layout::{Form, LayoutId, Slot};
 
-use super::index::{Index, hash_flat, narrow, widen};
+use super::index::{Index, hash_flat, hash_text, narrow, widen};
 use super::{Handle, Heap, OutOfMemory};
 use crate::Fault;
 
@@ -120,6 +120,9 @@ impl Heap {
                 dense.cell_of(key).map_or(Address::Outside, Address::Cell)
             }
             Index { flat_stride: Some(_), .. } => Address::Hash(hash_flat(key)),
+            index if matches!(self.layouts[index.key].form, Form::Str) => {
+                Address::Hash(hash_text(Handle::from_slot(key[0]).slots(1)))
+            }
             index => Address::Hash(narrow(self.hash(index.key, key)?)),
         })
     }
@@ -149,9 +152,31 @@ impl Heap {
         Ok(found.map(|entry| entry.0 as usize))
     }
 
-    /// Hashing has sorted every table inside either key.
     #[inline(always)]
     unsafe fn find_nested(
+        &self,
+        table: Handle,
+        key: &[Slot],
+        hash: u32,
+    ) -> Result<Option<usize>, Fault> {
+        let index = self.index(table);
+        // Two keys seldom have one hash, so the first with this one mostly settles it.
+        let Some(&(position, _)) = index.hashed.find(widen(hash), |entry| entry.1 == hash) else {
+            return Ok(None);
+        };
+        if let Form::Str = self.layouts[index.key].form {
+            let stored = *table.slot(position.into(), self.stride(table), 0);
+            let [a, b] = [key[0], stored].map(|text| Handle::from_slot(text).slots(1));
+            if a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b) {
+                return Ok(Some(position as usize));
+            }
+        }
+        self.find_compared(table, key, hash)
+    }
+
+    /// Hashing has sorted every table inside either key.
+    #[inline(never)]
+    unsafe fn find_compared(
         &self,
         table: Handle,
         key: &[Slot],
@@ -162,10 +187,6 @@ impl Heap {
         let mut outcome = Ok(());
         let mut is_key = |position: u32| {
             let entry = &table.slots(stride)[position as usize * stride..];
-            if let Form::Str = self.layouts[index.key].form {
-                let [a, b] = [key[0], entry[0]].map(|text| Handle::from_slot(text).slots(1));
-                return a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b);
-            }
             let order = self.compare_sorted(index.key, key, entry);
             // A fault ends the search too.
             order.map_err(|fault| outcome = Err(fault)).ok().is_none_or(Ordering::is_eq)

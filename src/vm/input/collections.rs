@@ -6,7 +6,7 @@ use sim_source::diagnostic::{Diagnostic, counted};
 use sim_source::text::is_space;
 use smallvec::SmallVec;
 
-use super::fast_path::{FastPath, plain_word, scan_items};
+use super::fast_path::{FastPath, RecentWords, plain_word, scan_items};
 use super::parser::Parser;
 use crate::Fault;
 use crate::heap::{List, Value, size};
@@ -245,9 +245,13 @@ impl Parser<'_, '_, '_> {
         let arrived = self.stream.arrived();
         let mut rest = arrived;
         let crosses_lines = self.may_cross_lines();
-        for _ in list.len()..len {
+        let mut recent = RecentWords::new(len.saturating_sub(list.len()));
+        for index in list.len()..len {
             let Some(word) = plain_word(rest, crosses_lines) else { break };
-            list.push_ascii(self.context.heap, &rest[word.clone()])?;
+            match recent.find_or_note(&rest[word.clone()], index) {
+                Some(earlier) => list.push_str_again(self.context.heap, earlier)?,
+                None => list.push_ascii(self.context.heap, &rest[word.clone()])?,
+            }
             rest = &rest[word.end..];
         }
         self.stream.advance(arrived.len() - rest.len());

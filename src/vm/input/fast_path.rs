@@ -133,6 +133,29 @@ pub(super) fn plain_word(bytes: &[u8], crosses_lines: bool) -> Option<Range<usiz
     (start < end && matches!(bytes[end], b' ' | b'\n')).then_some(start..end)
 }
 
+/// Where in a list some short words were last seen. A list of commands then holds each one once.
+pub(super) struct RecentWords(Option<Box<[(u64, usize); 256]>>);
+
+impl RecentWords {
+    /// For a list of up to so many words.
+    pub fn new(count: usize) -> Self {
+        Self((count >= 64).then(|| Box::new([(0, 0); _])))
+    }
+
+    /// The index of an equal word, if that is remembered. No byte of a plain word is 0.
+    #[inline]
+    pub fn find_or_note(&mut self, word: &[u8], index: usize) -> Option<usize> {
+        let entries = self.0.as_mut().filter(|_| word.len() <= 8)?;
+        let key = word.iter().fold(0, |key, &byte| key << 8 | u64::from(byte));
+        let entry = &mut entries[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize];
+        if entry.0 == key {
+            return Some(entry.1);
+        }
+        *entry = (key, index);
+        None
+    }
+}
+
 #[inline(always)]
 fn int(bytes: &[u8], at: usize, negative: bool) -> Option<(Slot, usize)> {
     let start = at + usize::from(negative);

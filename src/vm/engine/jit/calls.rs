@@ -9,7 +9,7 @@ use sim_ir::{Inst, Op, Reg, SiteId, Test};
 
 use super::helpers;
 use super::memory::TRUSTED;
-use super::rotations::MAX_STRIDE;
+use super::rotations::inline_stride;
 use super::translate::Translator;
 use crate::heap::Heap;
 
@@ -27,12 +27,11 @@ impl Translator<'_, '_, '_> {
                 let results = self.look_up(args[0], &args[1..], stride, site);
                 inst.outs.iter().zip(results).for_each(|(&out, value)| self.set(out, value));
             }
-            Op::Native(number, _)
-                if let Native::RotateRun(item) = self.run.program.natives[number as usize]
-                    && let stride @ 1..=MAX_STRIDE = self.run.program.layouts[item].slots
+            Op::Native(_, site)
+                if let Some(stride) = inline_stride(inst, self.run.program)
                     && let Some(&args) = args.as_array() =>
             {
-                self.rotate_run(stride, args)
+                self.rotate_run(inst, stride, args, site)
             }
             Op::Native(number, site) => {
                 let native = &self.run.program.natives[number as usize];

@@ -54,9 +54,12 @@ pub(super) unsafe extern "C" fn rotate_run(
     start: Slot,
     end: Slot,
     k: Slot,
+    site: Slot,
 ) -> Slot {
     natives::rotate_run(&run.runtime.heap, Handle::from_slot(list), start..end, k);
-    0
+    // The loop around it may not poll.
+    let outcome = run.runtime.heap.interrupt.check();
+    or_stop(run, site, outcome.map(|()| 0))
 }
 
 pub(super) unsafe extern "C" fn new_list(

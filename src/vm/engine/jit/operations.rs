@@ -174,6 +174,11 @@ impl Translator<'_, '_, '_> {
                 let difference = self.builder.ins().isub(a, b);
                 (difference, self.test(Test::Greater, difference, a))
             }
+            (Operator::Multiply, Some(factor @ 2..)) if factor.count_ones() == 1 => {
+                let product = self.binary(Binary::Multiply, a, b, constant);
+                let back = self.builder.ins().sshr_imm_u(product, i64::from(factor.ilog2()));
+                (product, self.test(Test::NotEqual, back, a))
+            }
             (Operator::Multiply, Some(factor @ 2..)) => {
                 let (lowest, highest) = (Slot::MIN / factor, Slot::MAX / factor);
                 let above_lowest = self.builder.ins().iadd_imm_s(a, -lowest);

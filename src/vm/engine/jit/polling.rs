@@ -1,16 +1,19 @@
 //! Which compiled loops can do without looking for Ctrl-C and the time limit in every round.
 
-use sim_ir::{Inst, Op, Operator};
+use sim_ir::{Inst, Op, Operator, Program};
+
+use super::rotations::inline_stride;
 
 /// A bounded loop whose rounds take no more than this ends soon enough without polling the
 /// interrupt. In a longer round, a poll costs little.
 pub(super) const MAX_UNPOLLED_WORK: usize = 128;
 
 /// In simple instructions.
-pub(super) fn work(inst: &Inst) -> usize {
+pub(super) fn work(inst: &Inst, program: &Program) -> usize {
     let by_variable = || inst.args[1].constant().is_none();
     match inst.op {
         Op::NewList(..) if inst.args[0].constant().is_some_and(|room| room <= 1000) => 10,
+        Op::Native(..) if inline_stride(inst, program).is_some() => 30,
         Op::LoopStart { .. }
         | Op::Native(..)
         | Op::NewList(..)

@@ -25,7 +25,7 @@ use crate::engine::Run;
 use crate::engine::allocation::Allocation;
 
 /// Of those that take them from the scratch buffer, with the run.
-const MAX_HELPER_ARGUMENTS: usize = 5;
+const MAX_HELPER_ARGUMENTS: usize = 6;
 
 /// A function, or one loop of it by its positions in the code.
 pub(super) struct Region<'a> {
@@ -251,7 +251,7 @@ impl<'a> Translator<'a, '_, '_> {
         let mut falls_through = true;
         while let Some(inst) = rest.split_off_first() {
             if let Some(innermost) = self.loops.last_mut() {
-                innermost.work += work(inst);
+                innermost.work += work(inst, self.run.program);
             }
             if !matches!(inst.op, Op::Load(_) | Op::Store(_)) {
                 self.last_item = None;
