@@ -9,7 +9,7 @@ use sim_ir::{Binary, Function, Inst, Op, Operand, Program, Reg, Size, Test};
 
 use super::short_lists::replace;
 
-const MAX_DOUBLED_SLOTS: usize = 32;
+const MAX_DOUBLED_SLOTS: usize = 24;
 /// Each one costs a search of the function.
 const MAX_ROTATIONS: usize = 32;
 const ZERO: Operand = Operand::Const(0);

@@ -1,6 +1,6 @@
 //! Does without the heap for a plain list of a fixed length.
 //!
-//! One that is only read and written at known places becomes registers. One that a loop makes and
+//! One that is only written at known places, and read there or at one of two, becomes registers. One that a loop makes and
 //! drops in every round is kept for the next, unless something else has taken a reference to it.
 
 use hashbrown::{HashMap, HashSet};
@@ -8,6 +8,8 @@ use sim_ir::native::Native;
 use sim_ir::{Function, Inst, Op, Operand, Program, Reg, Test};
 
 const MAX_REGISTERS: usize = 24;
+/// How far before a load the choice of its index is looked for.
+const CHOICE_WINDOW: usize = 64;
 /// A kept list stays until the function returns.
 const MAX_KEPT_SLOTS: usize = 64;
 const MAX_KEPT_LISTS: usize = 8;
@@ -53,9 +55,9 @@ pub(super) fn hold_in_registers(function: &mut Function, program: &Program) {
     let mut replacements = HashMap::new();
     for (reg, list) in short_lists(function, program, MAX_REGISTERS) {
         let first = function.registers;
-        let register = |inst: &Inst| {
+        let register = |inst: &Inst, index: Operand| {
             let (Op::Load(field) | Op::Store(field)) = inst.op else { return None };
-            let index = usize::try_from(inst.args[1].constant()?).ok()?;
+            let index = usize::try_from(index.constant()?).ok()?;
             let slot = index.checked_mul(field.stride.into())? + usize::from(field.offset);
             (inst.args[0] == reg.into() && slot < list.slots).then_some(first + slot as Reg)
         };
@@ -66,8 +68,12 @@ pub(super) fn hold_in_registers(function: &mut Function, program: &Program) {
                 Op::NewList(..) => {
                     (first..).take(list.slots).map(|it| copy(it, Operand::Const(0))).collect()
                 }
-                Op::Load(_) => vec![copy(inst.outs[0], register(inst)?.into())],
-                Op::Store(_) => vec![copy(register(inst)?, inst.args[2])],
+                Op::Load(_) if let Some([condition, yes, no]) = choice_in(inst.args[1], &function.code[..at]) => {
+                    let items = [condition, register(inst, yes)?.into(), register(inst, no)?.into()];
+                    vec![Inst::new(Op::Select, &inst.outs, &items)]
+                }
+                Op::Load(_) => vec![copy(inst.outs[0], register(inst, inst.args[1])?.into())],
+                Op::Store(_) => vec![copy(register(inst, inst.args[1])?, inst.args[2])],
                 Op::Retain | Op::Release => Vec::new(),
                 _ => return None,
             };
@@ -79,6 +85,24 @@ pub(super) fn hold_in_registers(function: &mut Function, program: &Program) {
         }
     }
     replace(function, replacements);
+}
+
+/// The arguments of the select whose result code is sure to leave in a register.
+fn choice_in(mut value: Operand, code: &[Inst]) -> Option<[Operand; 3]> {
+    let is_straight = |&at: &usize| !matches!(code[at].op, Op::Label(_) | Op::LoopStart { .. });
+    for at in (0..code.len()).rev().take(CHOICE_WINDOW).take_while(is_straight) {
+        match code[at].op {
+            _ if !code[at].outs.contains(&value.reg()?) => {}
+            Op::Copy => value = code[at].args[0],
+            Op::Select => {
+                let condition = code[at].args[0].reg()?;
+                let is_intact = code[at..].iter().all(|inst| !inst.outs.contains(&condition));
+                return code[at].args[..].try_into().ok().filter(|_| is_intact);
+            }
+            _ => return None,
+        }
+    }
+    None
 }
 
 /// Only where no recursion could keep one at each depth.

@@ -30,7 +30,7 @@ impl Knowledge {
         if let Some(folded) = fold(op, |index| constants[index]) {
             return Some(Simpler::Value(self.constant(folded)));
         }
-        if let Some(simpler) = self.fold_into_choice(op, a, constants[1]) {
+        if let Some(simpler) = self.fold_into_choice(op, [a, b], constants) {
             return Some(simpler);
         }
         match op {
@@ -70,14 +70,20 @@ impl Knowledge {
     }
 
     /// `2 * (if c { 1 } else { -1 })` is `if c { 2 } else { -2 }`.
-    fn fold_into_choice(&mut self, op: Op, left: Number, right: Option<i64>) -> Option<Simpler> {
-        let (Op::Select, [condition, yes, no]) = self.values.get(left as usize)?.formula? else {
+    fn fold_into_choice(
+        &mut self,
+        op: Op,
+        sides: [Number; 2],
+        mut constants: [Option<i64>; 3],
+    ) -> Option<Simpler> {
+        let side = usize::from(constants[0].is_some());
+        let (Op::Select, [condition, yes, no]) = self.values.get(sides[side] as usize)?.formula? else {
             return None;
         };
         self.operand(condition)?;
         let [yes, no] = [yes, no].map(|arm| {
-            let arguments = [self.bounds(arm).constant(), right, None];
-            fold(op, |index| arguments[index])
+            constants[side] = self.bounds(arm).constant();
+            fold(op, |index| constants[index])
         });
         Some(Simpler::Formula((Op::Select, [condition, self.constant(yes?), self.constant(no?)])))
     }

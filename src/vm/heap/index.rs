@@ -19,6 +19,7 @@ pub struct Index {
     /// With this, `hashed` is empty.
     pub dense: Option<Box<Dense>>,
     pub is_sorted: bool,
+    pub(super) has_str_keys: bool,
     /// Each entry's position with its hash, so that growing never hashes a key again.
     pub(super) hashed: HashTable<(u32, u32)>,
     pub(super) key: LayoutId,
@@ -102,7 +103,7 @@ impl Heap {
         let hashed = HashTable::new();
         self.attach_index(
             list,
-            Index { dense: None, is_sorted: len < 2, hashed, key, flat_stride },
+            Index { dense: None, is_sorted: len < 2, has_str_keys: false, hashed, key, flat_stride },
         )?;
         let may_be_dense = self.layouts[key].slots <= MAX_AXES && len >= MIN_DENSE_ENTRIES;
         let bounds = may_be_dense.then(|| Bounds::around(self.keys(list))).flatten();

@@ -75,6 +75,8 @@ pub struct Heap {
     first_index: *mut Index,
     marks: marks::MarkPool,
     unused_indexes: Vec<u32>,
+    /// Where a str was last found in a small table, by their addresses. Any position is harmless.
+    guesses: [u8; tables::GUESSES],
 }
 
 /// Where compiled code charges its frames and finds blocks for new lists.
@@ -106,6 +108,7 @@ impl Heap {
             first_index: std::ptr::null_mut(),
             marks: marks::MarkPool::default(),
             unused_indexes: Vec::new(),
+            guesses: [u8::MAX; _],
         }
     }
 

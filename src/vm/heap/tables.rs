@@ -9,6 +9,10 @@ use super::index::{Index, hash_flat, hash_text, narrow, widen};
 use super::{Handle, Heap, OutOfMemory};
 use crate::Fault;
 
+pub(super) const GUESSES: usize = 1024;
+/// In a larger table, a wrong guess would miss the cache.
+const MAX_GUESSED_ENTRIES: usize = 64;
+
 /// Where an index has a key, or would have it.
 #[derive(Clone, Copy)]
 enum Address {
@@ -27,9 +31,10 @@ impl Heap {
         let table = self.new_list(entry, 0)?;
         let flat_stride =
             self.layouts[key].handles.is_empty().then(|| self.layouts[entry].slots as u32);
+        let has_str_keys = self.layouts[key].form == Form::Str;
         self.attach_index(
             table,
-            Index { dense: None, is_sorted: true, hashed: HashTable::new(), key, flat_stride },
+            Index { dense: None, is_sorted: true, has_str_keys, hashed: HashTable::new(), key, flat_stride },
         )?;
         Ok(table)
     }
@@ -37,8 +42,28 @@ impl Heap {
     /// The position of the entry with this key.
     #[inline(always)]
     pub unsafe fn find(&mut self, table: Handle, key: &[Slot]) -> Result<Option<usize>, Fault> {
+        if let [text] = *key
+            && self.index(table).has_str_keys
+            && table.len() <= MAX_GUESSED_ENTRIES
+        {
+            // A table of names or commands is mostly asked for the very same strs again.
+            let number = (text ^ table.to_slot()) as usize / 16 % GUESSES;
+            let guess = self.guesses[number];
+            if usize::from(guess) < table.len() && self.has_str_at(table, guess.into(), text) {
+                return Ok(Some(guess.into()));
+            }
+            return self.find_and_note(table, text, number);
+        }
         let address = self.address(table, key)?;
         self.find_at(table, key, address)
+    }
+
+    #[inline(never)]
+    unsafe fn find_and_note(&mut self, table: Handle, text: Slot, number: usize) -> Result<Option<usize>, Fault> {
+        let address = self.address(table, &[text])?;
+        let found = self.find_at(table, &[text], address)?;
+        self.guesses[number] = found.map_or(u8::MAX, |position| position as u8);
+        Ok(found)
     }
 
     /// The position of the entry with this key, and whether it was added just now. A new entry
@@ -120,7 +145,7 @@ impl Heap {
                 dense.cell_of(key).map_or(Address::Outside, Address::Cell)
             }
             Index { flat_stride: Some(_), .. } => Address::Hash(hash_flat(key)),
-            index if matches!(self.layouts[index.key].form, Form::Str) => {
+            Index { has_str_keys: true, .. } => {
                 Address::Hash(hash_text(Handle::from_slot(key[0]).slots(1)))
             }
             index => Address::Hash(narrow(self.hash(index.key, key)?)),
@@ -164,14 +189,17 @@ impl Heap {
         let Some(&(position, _)) = index.hashed.find(widen(hash), |entry| entry.1 == hash) else {
             return Ok(None);
         };
-        if let Form::Str = self.layouts[index.key].form {
-            let stored = *table.slot(position.into(), self.stride(table), 0);
-            let [a, b] = [key[0], stored].map(|text| Handle::from_slot(text).slots(1));
-            if a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b) {
-                return Ok(Some(position as usize));
-            }
+        if index.has_str_keys && self.has_str_at(table, position, key[0]) {
+            return Ok(Some(position as usize));
         }
         self.find_compared(table, key, hash)
+    }
+
+    #[inline(always)]
+    unsafe fn has_str_at(&self, table: Handle, position: u32, key: Slot) -> bool {
+        let stored = *table.slot(position.into(), self.stride(table), 0);
+        let [a, b] = [key, stored].map(|text| Handle::from_slot(text).slots(1));
+        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
     }
 
     /// Hashing has sorted every table inside either key.

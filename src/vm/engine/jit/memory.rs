@@ -86,7 +86,7 @@ impl Translator<'_, '_, '_> {
         let address = match (inst.args[1], self.summands(args[1])) {
             (Operand::Const(index), _) => self.builder.ins().iadd_imm_s(data, index.wrapping_mul(bytes)),
             // The constant is then part of the addressing mode, and the sum is never made.
-            (Operand::Reg(index), Some((base, step))) if self.used_once.contains(&index) => {
+            (Operand::Reg(index), Some((base, step))) if !self.non_indexes.contains(&index) => {
                 let offset = self.binary(Binary::Multiply, base, size, Some(bytes));
                 let near = self.builder.ins().iadd(data, offset);
                 self.builder.ins().iadd_imm_s(near, step.wrapping_mul(bytes))

@@ -9,6 +9,7 @@ mod compiler;
 mod constants;
 mod cost;
 mod helpers;
+mod isolation;
 mod memory;
 mod operations;
 mod polling;

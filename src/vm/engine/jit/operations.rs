@@ -71,6 +71,8 @@ impl Translator<'_, '_, '_> {
         let ins = self.builder.ins();
         match operation {
             Binary::Add => ins.iadd(a, b),
+            // An addition can be part of an address, and overwrites neither side.
+            Binary::Subtract if let Some(step) = constant => ins.iadd_imm_s(a, step.wrapping_neg()),
             Binary::Subtract => ins.isub(a, b),
             Binary::Multiply
                 if let Some(factor @ 1..) = constant
@@ -156,7 +158,7 @@ impl Translator<'_, '_, '_> {
             (Operator::Add | Operator::Subtract, Some(constant)) => {
                 let adds = operator == Operator::Add;
                 let result =
-                    self.binary(if adds { Binary::Add } else { Binary::Subtract }, a, b, None);
+                    self.binary(if adds { Binary::Add } else { Binary::Subtract }, a, b, Some(constant));
                 (
                     result,
                     self.test(

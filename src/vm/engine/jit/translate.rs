@@ -17,6 +17,7 @@ use sim_ir::{Function, Inst, Label, Op, Operand, Program, Reg, SiteId, Test};
 
 use super::compiler::Compiler;
 use super::constants::Constants;
+use super::isolation::Surroundings;
 use super::memory::TRUSTED;
 use super::polling::{MAX_UNPOLLED_WORK, work};
 use super::versioning::version_loops;
@@ -35,7 +36,7 @@ pub(super) struct Region<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Register {
+pub(super) enum Register {
     /// Assigned once, before all of its uses.
     Fixed(Option<Value>),
     Changing(Variable),
@@ -48,6 +49,7 @@ struct OpenLoop<'a> {
     is_bounded: bool,
     /// About how many simple instructions a round takes at most.
     work: usize,
+    surroundings: Option<Surroundings>,
 }
 
 pub(super) struct Translator<'a, 'm, 'io> {
@@ -67,10 +69,9 @@ pub(super) struct Translator<'a, 'm, 'io> {
     pub last_item: Option<([Value; 2], Value)>,
     /// Collections with their data pointers, during a run of arithmetic, checks, loads and stores.
     pub recent_data: Vec<(Value, Value)>,
-    /// The registers that only one instruction reads.
-    pub used_once: HashSet<Reg>,
-    registers: HashMap<Reg, Register>,
-    labels: HashMap<Label, Block>,
+    pub non_indexes: HashSet<Reg>,
+    pub registers: HashMap<Reg, Register>,
+    pub labels: HashMap<Label, Block>,
 
     loops: Vec<OpenLoop<'a>>,
     /// For the arguments and results of calls, and the values of failures.
@@ -127,7 +128,7 @@ pub(super) fn translate(
         data_pointers: Vec::new(),
         last_item: None,
         recent_data: Vec::new(),
-        used_once: used_once(code),
+        non_indexes: non_indexes(code),
         registers: HashMap::new(),
         labels: HashMap::new(),
         loops: Vec::new(),
@@ -160,14 +161,15 @@ fn specialised(function: &Function, region: &Region, program: &Program) -> Vec<I
     code
 }
 
-/// Both versions of a loop count as one.
-fn used_once(code: &[Inst]) -> HashSet<Reg> {
-    let mut surplus = HashMap::<Reg, i32>::new();
+/// The registers that are read as something other than the index of an item.
+fn non_indexes(code: &[Inst]) -> HashSet<Reg> {
+    let mut registers = HashSet::new();
     for inst in code {
-        inst.used().for_each(|reg| *surplus.entry(reg).or_default() += 1);
-        inst.outs.iter().for_each(|&reg| *surplus.entry(reg).or_default() -= 1);
+        let index = matches!(inst.op, Op::Load(_) | Op::Store(_)).then_some(1);
+        let others = inst.args.iter().enumerate().filter(|arg| Some(arg.0) != index);
+        registers.extend(others.filter_map(|arg| arg.1.reg()));
     }
-    surplus.into_iter().filter_map(|(reg, surplus)| (surplus == 0).then_some(reg)).collect()
+    registers
 }
 
 /// How many loops are around each label.
@@ -283,13 +285,16 @@ impl<'a> Translator<'a, '_, '_> {
                     let end = rest
                         .iter()
                         .position(|inst| matches!(inst.op, Op::LoopStart { .. } | Op::LoopEnd(_)));
+                    let mut surroundings = None;
                     if let Some(end) = end.filter(|&end| !rest[end].op.is_loop_start()) {
+                        let at = code.len() - rest.len();
+                        surroundings = self.isolate(&code[at - usize::from(test.is_some())..at + end]);
                         self.hold_data_pointers(&rest[..end]);
                     }
                     let round = self.builder.create_block();
                     self.builder.ins().jump(round, &[]);
                     self.builder.switch_to_block(round);
-                    self.loops.push(OpenLoop { round, test, is_bounded, work: 0 });
+                    self.loops.push(OpenLoop { round, test, is_bounded, work: 0, surroundings });
                 }
                 Op::Unshare(site)
                     if is_item_in_place(&code[..code.len() - rest.len()], rest.first()) =>
@@ -354,7 +359,7 @@ impl<'a> Translator<'a, '_, '_> {
         self.switch_to(block);
     }
 
-    fn label(&mut self, label: Label) -> Block {
+    pub fn label(&mut self, label: Label) -> Block {
         *self.labels.entry(label).or_insert_with(|| self.builder.create_block())
     }
 
@@ -392,7 +397,7 @@ impl<'a> Translator<'a, '_, '_> {
                 self.switch_to(next);
             }
             Op::LoopEnd(site) => {
-                let Some(OpenLoop { round, test, is_bounded, work }) = self.loops.pop() else {
+                let Some(OpenLoop { round, test, is_bounded, work, surroundings }) = self.loops.pop() else {
                     return;
                 };
                 if !is_bounded || work > MAX_UNPOLLED_WORK {
@@ -407,6 +412,9 @@ impl<'a> Translator<'a, '_, '_> {
                 self.builder.ins().jump(round, &[]);
                 self.builder.seal_block(round);
                 self.data_pointers.clear();
+                if let Some(surroundings) = surroundings {
+                    self.rejoin(surroundings);
+                }
             }
             Op::Check(test, site) => {
                 let fails = self.test(test.negated(), args[0], args[1]);
