@@ -97,7 +97,7 @@ pub fn compile(
     }
     match options.is_unoptimised {
         true => optimise::prepare(&mut program),
-        false => optimise::optimise(&mut program, options.is_compact),
+        false => optimise::optimise(&mut program, options),
     }
     #[allow(unsafe_code)]
     // SAFETY: the checker has given every value its type; the lowering checks each index that the

@@ -61,7 +61,10 @@ impl Program {
     }
 
     pub(crate) fn mnemonic(&self, op: Op) -> String {
-        let field = |field: Field| format!("{}.{}", self.layouts.name(field.item), field.offset);
+        let field = |field: Field| match field.is_byte {
+            true => format!("{}.byte", self.layouts.name(field.item)),
+            false => format!("{}.{}", self.layouts.name(field.item), field.offset),
+        };
         match op {
             Op::Unary(operation) => variant_name(operation),
             Op::Binary(operation) => variant_name(operation),

@@ -14,6 +14,9 @@ pub enum Native {
     Filled(LayoutId),
     /// `list, times`.
     Repeated(LayoutId),
+    /// The same two, giving a list whose items take a byte each.
+    FilledBytes(LayoutId),
+    RepeatedBytes(LayoutId),
     /// `list, more`: takes the list over, shared or not, and gives it back longer.
     Extend(LayoutId),
     /// `list, count, item`: adds so many at the end.
@@ -109,8 +112,8 @@ impl Native {
             Some(followed(Table(entry), key.collect()))
         };
         Some(match self {
-            Self::Filled(item) => [followed(Scalar, of(&[*item])), vec![Sequence(*item)]],
-            Self::Repeated(item) => [vec![Sequence(*item), Scalar], vec![Sequence(*item)]],
+            Self::Filled(item) | Self::FilledBytes(item) => [followed(Scalar, of(&[*item])), vec![Sequence(*item)]],
+            Self::Repeated(item) | Self::RepeatedBytes(item) => [vec![Sequence(*item), Scalar], vec![Sequence(*item)]],
             Self::Extend(item) => [vec![Sequence(*item); 2], vec![Sequence(*item)]],
             Self::Pad(item) => [[vec![Sequence(*item), Scalar], of(&[*item])].concat(), vec![]],
             Self::Truncate => [vec![list()?, Scalar], vec![]],
@@ -159,6 +162,8 @@ impl Native {
             self,
             Self::Filled(_)
                 | Self::Repeated(_)
+                | Self::FilledBytes(_)
+                | Self::RepeatedBytes(_)
                 | Self::NewTable { .. }
                 | Self::Reduce(_)
                 | Self::IsSpace

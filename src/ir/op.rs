@@ -90,6 +90,8 @@ pub struct Field {
     /// The slots of a whole item.
     pub stride: u16,
     pub offset: u16,
+    /// The item is one signed byte, and not a slot.
+    pub is_byte: bool,
 }
 
 impl Field {

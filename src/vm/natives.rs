@@ -36,6 +36,13 @@ impl Runtime<'_> {
                     .repeated(list.item_layout(), list.slots(heap.stride(list)), times)?
                     .to_slot();
             }
+            Native::FilledBytes(_) => {
+                results[0] = heap.repeated_bytes(&arguments[1..], size(arguments[0]))?.to_slot()
+            }
+            Native::RepeatedBytes(_) => {
+                let times = size(arguments[1].max(0));
+                results[0] = heap.repeated_bytes(collection(0).slots(1), times)?.to_slot();
+            }
             Native::Extend(_) => {
                 results[0] = heap.extended(collection(0), collection(1))?.to_slot()
             }
@@ -47,7 +54,10 @@ impl Runtime<'_> {
                 rotate_run(heap, collection(0), arguments[1]..arguments[2], arguments[3])
             }
             Native::Reduce(reduction) => {
-                let result = reduce(*reduction, collection(0).slots(1), arguments[1]);
+                let result = match collection(0).holds_bytes() {
+                    true => reduce(*reduction, collection(0).bytes(), arguments[1]),
+                    false => reduce(*reduction, collection(0).slots(1), arguments[1]),
+                };
                 results.copy_from_slice(&[result.unwrap_or(0), result.is_some().into()]);
             }
             Native::Sort(key) => heap.sort(collection(0), *key)?,

@@ -4,8 +4,11 @@
 use hashbrown::HashMap;
 use sim_ir::layout::{Form, LayoutId, SlotType};
 use sim_ir::native::Native;
-use sim_ir::shape::{Shape, ShapeKind};
+use sim_ir::shape::{Allowed, Shape, ShapeKind};
 use sim_ir::{Function, Inst, Op, Operand, Program, Reg, Size};
+use smallvec::SmallVec;
+
+use super::intervals::Interval;
 
 pub(super) type Class = usize;
 
@@ -22,6 +25,7 @@ pub(super) enum Source {
     Unknown,
 }
 
+/// Once it is complete, each class that it names is the root of all that were merged with it.
 #[derive(Default)]
 pub(super) struct Flow {
     parents: Vec<Class>,
@@ -34,6 +38,17 @@ pub(super) struct Flow {
     pub escaping: Vec<Class>,
     /// The instructions that make, lengthen, measure or release a member.
     pub mentions: Vec<(Location, Class)>,
+    /// In the order of the code.
+    pub uses: Vec<Use>,
+    /// Each slot of the items of a class that is read, with what its shape allows there.
+    pub read_items: Vec<(Class, usize, Interval)>,
+}
+
+/// An instruction that makes a collection, or may reach the items of one.
+pub(super) struct Use {
+    pub location: Location,
+    pub arguments: SmallVec<[Option<Class>; 3]>,
+    pub result: Option<Class>,
 }
 
 impl Flow {
@@ -73,7 +88,24 @@ impl Flow {
             };
             walk.function(function);
         }
+        flow.name_by_roots();
         flow
+    }
+
+    fn name_by_roots(&mut self) {
+        let roots: Vec<_> = (0..self.len()).map(|class| self.root(class)).collect();
+        let sizes = self.sizes.iter_mut().flat_map(|(class, _, source)| match source {
+            Source::Repeated(list, ..) => [Some(class), Some(list)],
+            _ => [Some(class), None],
+        });
+        let uses = self.uses.iter_mut().flat_map(|it| it.arguments.iter_mut().chain([&mut it.result]));
+        let classes = (self.foreign.iter_mut().chain(&mut self.escaping))
+            .chain(self.items.iter_mut().flatten().map(|item| &mut item.1))
+            .chain(self.mentions.iter_mut().map(|mention| &mut mention.1))
+            .chain(self.read_items.iter_mut().map(|item| &mut item.0))
+            .chain(sizes.flatten())
+            .chain(uses.flatten());
+        classes.for_each(|class| *class = roots[*class]);
     }
 
     pub fn len(&self) -> usize {
@@ -81,7 +113,7 @@ impl Flow {
     }
 
     /// The one name of a class that has been merged with others.
-    pub fn root(&mut self, mut class: Class) -> Class {
+    fn root(&mut self, mut class: Class) -> Class {
         while self.parents[class] != class {
             self.parents[class] = self.parents[self.parents[class]];
             class = self.parents[class];
@@ -89,8 +121,16 @@ impl Flow {
         class
     }
 
-    pub fn items_of(&self, root: Class) -> impl Iterator<Item = Class> {
-        self.items[root].iter().map(|item| item.1)
+    /// For each class, whether it is one of these or lies at any depth in one.
+    pub fn with_contents(&self, classes: &[Class]) -> Vec<bool> {
+        let mut is_reached = vec![false; self.len()];
+        let mut waiting = classes.to_vec();
+        while let Some(class) = waiting.pop() {
+            if !std::mem::replace(&mut is_reached[class], true) {
+                waiting.extend(self.items[class].iter().map(|item| item.1));
+            }
+        }
+        is_reached
     }
 
     fn class(&mut self) -> Class {
@@ -144,7 +184,14 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn function(&mut self, function: &Function) {
         for (at, inst) in function.code.iter().enumerate() {
+            let arguments: Option<SmallVec<_>> =
+                is_use(inst.op).then(|| inst.args.iter().map(|&arg| self.class_of(arg)).collect());
             let result = self.instruction(inst);
+            if let Some(arguments) = arguments
+                && (result.is_some() || arguments.iter().any(Option::is_some))
+            {
+                self.flow.uses.push(Use { location: (self.number, at), arguments, result });
+            }
             if let Some(class) = result {
                 self.assigned.insert(inst.outs[0], class);
             }
@@ -248,12 +295,12 @@ impl Walk<'_> {
     fn native(&mut self, native: &Native, inst: &Inst) -> Option<Class> {
         let args = &inst.args[..];
         match native {
-            Native::Filled(_) => {
+            Native::Filled(_) | Native::FilledBytes(_) => {
                 let list = self.new_class(self.operand(args[0]));
                 self.stored_in(list, 0, &args[1..]);
                 Some(list)
             }
-            Native::Repeated(item) => {
+            Native::Repeated(item) | Native::RepeatedBytes(item) => {
                 let source = self.class_of(args[0])?;
                 let list = self.new_class(Source::Repeated(source, self.number, args[1]));
                 self.gets_items(list, source, *item);
@@ -355,6 +402,16 @@ impl Walk<'_> {
             }
         };
         let item_layout = layouts.item(layout);
+        let parts = match &item.kind {
+            ShapeKind::Parts(parts) if parts.iter().all(Shape::is_one_token) => parts,
+            _ => std::slice::from_ref(&**item),
+        };
+        let slots = layouts[item_layout].slots;
+        for offset in 0..slots {
+            let part = parts.get(offset).filter(|_| parts.len() == slots);
+            let bounds = part.map_or(Interval::ANY, |part| allowed_by(&part.kind, args));
+            self.flow.read_items.push((class, offset, bounds));
+        }
         let inner = self.read(item, item_layout, args);
         for (&offset, inner) in layouts[item_layout].handles.iter().zip(inner) {
             let item = self.flow.item(class, offset);
@@ -362,4 +419,34 @@ impl Walk<'_> {
         }
         vec![class]
     }
+}
+
+/// Everything else moves a whole collection, or only looks at its header.
+fn is_use(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Load(_)
+            | Op::Store(_)
+            | Op::GetConstant(_)
+            | Op::NewList(..)
+            | Op::Append(_)
+            | Op::Shorten
+            | Op::DropFirst(_)
+            | Op::Native(..)
+            | Op::Check(..)
+            | Op::Fail(_)
+    )
+}
+
+fn allowed_by(shape: &ShapeKind, args: &[Operand]) -> Interval {
+    let (allowed, widest) = match *shape {
+        ShapeKind::Int(allowed) => (allowed, Interval::ANY),
+        ShapeKind::Digit(allowed) => (allowed, Interval::new(0, 9)),
+        ShapeKind::Index1(_) => return Interval::new(0, i64::MAX - 1),
+        _ => return Interval::ANY,
+    };
+    let Allowed::Range { start, end, inclusive } = allowed else { return widest };
+    let low = args[start].constant().unwrap_or(i64::MIN);
+    let end = end.and_then(|end| args[end].constant());
+    widest.meet(Interval::new(low, end.map_or(i64::MAX, |it| it.saturating_sub((!inclusive).into()))))
 }

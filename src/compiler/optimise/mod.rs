@@ -1,11 +1,14 @@
 //! Passes over the IR that serve both engines. None changes what a program does or where it fails.
 
+mod cells;
 mod counters;
 mod differences;
+mod edits;
 mod flow;
 mod hoist;
 mod intervals;
 mod knowledge;
+mod narrowing;
 mod numbering;
 mod peeling;
 mod ranges;
@@ -24,6 +27,8 @@ mod twins;
 mod unsharing;
 
 use sim_ir::{Function, Program};
+
+use crate::lower::Options;
 
 /// Past this many instructions, the costly passes would take longer than most runs.
 const MAX_INSTRUCTIONS: usize = 500_000;
@@ -65,14 +70,12 @@ const NEEDED: &[Pass] = &[UNREACHABLE, ASSUMPTIONS];
 
 const TIDYING: &[Pass] = &[UNUSED, COPIES, JUMPS, SWITCHES, TWINS, KEEPING];
 
-pub(crate) fn optimise(program: &mut Program, is_compact: bool) {
-    let is_wanted = |pass: &&Pass| !is_compact || ![UNROLLING.0, PEELING.0].contains(&pass.0);
+pub(crate) fn optimise(program: &mut Program, options: Options) {
+    let is_wanted = |pass: &&Pass| !options.is_compact || ![UNROLLING.0, PEELING.0].contains(&pass.0);
     let costly: Vec<Pass> = COSTLY.iter().filter(is_wanted).copied().collect();
     let mut budget = MAX_INSTRUCTIONS;
     if program.functions.iter().map(|function| function.code.len()).sum::<usize>() <= budget {
-        let mut flow = flow::Flow::of(program);
-        scratch::enlarge_scratch_lists(program, &mut flow);
-        sizes::share_sizes(program, &mut flow);
+        optimise_classes(program, options);
     }
     for number in 0..program.functions.len() {
         if let Some(left) = budget.checked_sub(program.functions[number].code.len()) {
@@ -82,6 +85,21 @@ pub(crate) fn optimise(program: &mut Program, is_compact: bool) {
         run(NEEDED, program, number);
         run(TIDYING, program, number);
     }
+}
+
+/// What is known of whole classes of collections, across functions.
+fn optimise_classes(program: &mut Program, options: Options) {
+    let flow = flow::Flow::of(program);
+    let cells = cells::Cells::of(program, &flow);
+    let mut edits = vec![edits::Edits::new(); program.functions.len()];
+    scratch::enlarge_scratch_lists(program, &flow);
+    sizes::share_sizes(program, &flow, &mut edits);
+    // The REPL and a trace look at every value, and an export's runtime has slots alone.
+    if !(options.keeps_globals || options.trace || options.keeps_names) {
+        narrowing::narrow_cells(program, &flow, &cells);
+    }
+    cells.note_at_loads(program, &flow, &mut edits);
+    program.functions.iter_mut().zip(edits).for_each(|(it, edits)| edits::apply(it, edits));
 }
 
 /// Does no more than makes a program fit to run.

@@ -385,7 +385,7 @@ impl Pass<'_> {
             Op::Native(number, _)
                 if matches!(
                     self.program.natives[number as usize],
-                    Native::Filled(_) | Native::Extend(_)
+                    Native::Filled(_) | Native::FilledBytes(_) | Native::Extend(_)
                 ) =>
             {
                 self.known.learn_unshared(result)

@@ -19,7 +19,7 @@ pub(super) fn peel_loops(function: &mut Function) {
     for (at, inst) in input.iter().enumerate() {
         if inst.op.is_loop_start()
             && let body = &input[at + 1..partners[at]]
-            && body.len() <= MAX_INSTRUCTIONS
+            && weight(body) <= MAX_INSTRUCTIONS
             && body.iter().all(|inst| !inst.op.is_loop_start())
             && repeats_a_load(body)
         {
@@ -51,6 +51,10 @@ pub(super) fn unroll_loops(function: &mut Function) {
     }
 }
 
+fn weight(code: &[Inst]) -> usize {
+    code.iter().filter(|inst| !matches!(inst.op, Op::Assume(_))).count()
+}
+
 /// How many rounds a short loop has at most, and where it then goes.
 fn known_rounds(before: &[Inst], body: &[Inst]) -> Option<(usize, Label)> {
     let [test, .., step] = body else { return None };
@@ -64,7 +68,7 @@ fn known_rounds(before: &[Inst], body: &[Inst]) -> Option<(usize, Label)> {
         !matches!(inst.op, Op::LoopStart { .. } | Op::Native(..) | Op::Call(..) | Op::Append(_))
     };
     let is_counted = (1..=MAX_UNROLLED_ROUNDS).contains(&rounds)
-        && rounds * body.len() <= MAX_UNROLLED_INSTRUCTIONS
+        && rounds * weight(body) <= MAX_UNROLLED_INSTRUCTIONS
         && (step.op, &step.outs[..]) == (Op::Binary(Binary::Add), &[counter])
         && step.args[..] == [counter.into(), Operand::Const(1)]
         && body.iter().filter(|inst| inst.outs.contains(&counter)).count() == 1

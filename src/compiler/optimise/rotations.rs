@@ -3,11 +3,10 @@
 //!
 //! A short list of a fixed length holds its items twice over, so that no read has to wrap round.
 
-use hashbrown::HashMap;
 use sim_ir::native::Native;
 use sim_ir::{Binary, Function, Inst, Op, Operand, Program, Reg, Size, Test};
 
-use super::short_lists::replace;
+use super::edits::{self, Edits};
 
 const MAX_DOUBLED_SLOTS: usize = 24;
 /// Each one costs a search of the function.
@@ -21,11 +20,11 @@ pub(super) fn turn_by_offset(function: &mut Function, program: &Program) {
     };
     let rotations = (0..function.code.len()).filter(is_rotation).take(MAX_ROTATIONS);
     let lists: Vec<_> = rotations.filter_map(|at| Turned::at(at, function)).collect();
-    let mut replacements = HashMap::new();
+    let mut replacements = Edits::new();
     for list in lists {
         list.rewrite(function, program, &mut replacements);
     }
-    replace(function, replacements);
+    edits::apply(function, replacements);
 }
 
 /// The positions of all that mentions a list.
@@ -62,7 +61,7 @@ impl Turned {
         self,
         function: &mut Function,
         program: &Program,
-        replacements: &mut HashMap<usize, Vec<Inst>>,
+        replacements: &mut Edits,
     ) {
         let made = function.code[self.made].clone();
         let Op::NewList(item, _) = made.op else { return };

@@ -8,27 +8,26 @@ use super::flow::Flow;
 /// They still fit in the header's block.
 const SLOTS: usize = 400;
 
-pub(super) fn enlarge_scratch_lists(program: &mut Program, flow: &mut Flow) {
-    let roots: Vec<_> = (0..flow.len()).map(|class| flow.root(class)).collect();
-    let mut is_scratch = vec![false; roots.len()];
-    let mut first_mention = vec![None; roots.len()];
+pub(super) fn enlarge_scratch_lists(program: &mut Program, flow: &Flow) {
+    let mut is_scratch = vec![false; flow.len()];
+    let mut first_mention = vec![None; flow.len()];
     let calls: Vec<Vec<usize>> = (program.functions.iter())
         .map(|it| (0..it.code.len()).filter(|&at| matches!(it.code[at].op, Op::Call(..))).collect())
         .collect();
     let mut kept = flow.escaping.clone();
     for &((number, at), class) in &flow.mentions {
-        is_scratch[roots[class]] |= matches!(program.functions[number].code[at].op, Op::Append(_));
+        is_scratch[class] |= matches!(program.functions[number].code[at].op, Op::Append(_));
         // A recursion would hold one at each depth.
         let calls_before = calls[number].partition_point(|&call| call < at);
-        if *first_mention[roots[class]].get_or_insert(calls_before) != calls_before && number > 0 {
+        if *first_mention[class].get_or_insert(calls_before) != calls_before && number > 0 {
             kept.push(class);
         }
     }
-    kept.into_iter().for_each(|class| is_scratch[roots[class]] = false);
+    kept.into_iter().for_each(|class| is_scratch[class] = false);
     for &((number, at), class) in &flow.mentions {
         let inst = &mut program.functions[number].code[at];
         if let (Op::NewList(item, _), Operand::Const(room)) = (inst.op, &mut inst.args[0])
-            && is_scratch[roots[class]]
+            && is_scratch[class]
         {
             // A power of two, so that a list that outgrows it ends no larger than it would have.
             let items = (SLOTS / program.layouts[item].slots.max(1)).max(1);

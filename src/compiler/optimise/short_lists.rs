@@ -7,6 +7,8 @@ use hashbrown::{HashMap, HashSet};
 use sim_ir::native::Native;
 use sim_ir::{Function, Inst, Op, Operand, Program, Reg, Test};
 
+use super::edits;
+
 const MAX_REGISTERS: usize = 24;
 /// How far before a load the choice of its index is looked for.
 const CHOICE_WINDOW: usize = 64;
@@ -84,7 +86,7 @@ pub(super) fn hold_in_registers(function: &mut Function, program: &Program) {
             function.registers += list.slots as Reg;
         }
     }
-    replace(function, replacements);
+    edits::apply(function, replacements);
 }
 
 /// The arguments of the select whose result code is sure to leave in a register.
@@ -148,7 +150,7 @@ pub(super) fn keep_across_rounds(function: &mut Function, program: &Program) {
     for (at, inst) in function.code.iter().enumerate().filter(|it| it.1.op == Op::Return) {
         replacements.insert(at, releases.clone().chain([inst.clone()]).collect());
     }
-    replace(function, replacements);
+    edits::apply(function, replacements);
     function.code.splice(..0, first_lists);
 }
 
@@ -178,16 +180,4 @@ fn only_release(code: &[Inst], list: &ShortList, program: &Program) -> Option<us
         && depth == 0
         && others.iter().all(keeps_it_whole))
     .then_some(*released)
-}
-
-pub(super) fn replace(function: &mut Function, mut replacements: HashMap<usize, Vec<Inst>>) {
-    if replacements.is_empty() {
-        return;
-    }
-    for (at, inst) in std::mem::take(&mut function.code).into_iter().enumerate() {
-        match replacements.remove(&at) {
-            Some(code) => function.code.extend(code),
-            None => function.code.push(inst),
-        }
-    }
 }

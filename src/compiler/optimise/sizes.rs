@@ -4,7 +4,8 @@
 use hashbrown::{HashMap, HashSet};
 use sim_ir::{Binary, Function, Inst, MAX_LEN, Op, Operand, Program, Reg, Size, Test};
 
-use super::flow::{Class, Flow, Source};
+use super::edits::Edits;
+use super::flow::{Flow, Source};
 
 /// A size that is taken from another is mostly settled in the second round.
 const MAX_ROUNDS: usize = 8;
@@ -18,66 +19,37 @@ enum Known {
     Varies,
 }
 
-pub(super) fn share_sizes(program: &mut Program, flow: &mut Flow) {
+pub(super) fn share_sizes(program: &mut Program, flow: &Flow, edits: &mut [Edits]) {
     let top_level = TopLevel::of(program);
     let sizes = solve(program, flow, &top_level);
-    let mut known = vec![HashMap::new(); program.functions.len()];
-    for index in 0..flow.mentions.len() {
-        let ((number, at), class) = flow.mentions[index];
-        if let Op::Size(size) = program.functions[number].code[at].op
-            && let Known::Is(value) = sizes[flow.root(class)][size as usize]
-        {
-            known[number].insert(at, value);
-        }
-    }
-    for (number, function) in program.functions.iter_mut().enumerate() {
-        if !known[number].is_empty() {
-            replace_sizes(function, number == 0, &known[number], &top_level);
-        }
-    }
-}
-
-fn replace_sizes(
-    function: &mut Function,
-    is_top_level: bool,
-    known: &HashMap<usize, Operand>,
-    top_level: &TopLevel,
-) {
-    for (at, inst) in std::mem::take(&mut function.code).into_iter().enumerate() {
-        let value = match known.get(&at) {
-            Some(&constant @ Operand::Const(..=MAX_LEN)) => constant,
-            Some(&Operand::Reg(reg)) if is_top_level && top_level.fixed[&reg] < at => reg.into(),
-            Some(Operand::Reg(reg))
-                if !is_top_level && let Some(&slot) = top_level.slots.get(reg) =>
-            {
+    for &((number, at), class) in &flow.mentions {
+        let function = &mut program.functions[number];
+        let Op::Size(size) = function.code[at].op else { continue };
+        let Known::Is(known) = sizes[class][size as usize] else { continue };
+        let mut code = Vec::new();
+        let value = match known {
+            Operand::Const(..=MAX_LEN) => known,
+            Operand::Reg(reg) if number == 0 && top_level.fixed[&reg] < at => known,
+            Operand::Reg(reg) if number > 0 && let Some(&slot) = top_level.slots.get(&reg) => {
                 let value = function.new_register();
-                function.code.push(Inst::new(Op::GetGlobal(slot), &[value], &[]));
+                code.push(Inst::new(Op::GetGlobal(slot), &[value], &[]));
                 value.into()
             }
-            _ => {
-                function.code.push(inst);
-                continue;
-            }
+            _ => continue,
         };
-        let size = inst.outs[0];
-        function.code.extend([
+        let size = function.code[at].outs[0];
+        code.extend([
             Inst::new(Op::Binary(Binary::Max), &[size], &[value, Operand::Const(0)]),
             Inst::new(Op::Assume(Test::LessOrEqual), &[], &[size.into(), Operand::Const(MAX_LEN)]),
         ]);
+        edits[number].insert(at, code);
     }
 }
 
 /// For each class that is its own root, what is known of each of its sizes.
-fn solve(program: &Program, flow: &mut Flow, top_level: &TopLevel) -> Vec<[Known; 3]> {
-    let mut sizes = vec![[Known::Nothing; 3]; flow.len()];
-    let mut foreign = std::mem::take(&mut flow.foreign);
-    while let Some(class) = foreign.pop() {
-        let root = flow.root(class);
-        if std::mem::replace(&mut sizes[root], [Known::Varies; 3]) != [Known::Varies; 3] {
-            foreign.extend(flow.items_of(root));
-        }
-    }
-    let roots: Vec<Class> = (0..flow.len()).map(|class| flow.root(class)).collect();
+fn solve(program: &Program, flow: &Flow, top_level: &TopLevel) -> Vec<[Known; 3]> {
+    let at_first = |is_foreign| [if is_foreign { Known::Varies } else { Known::Nothing }; 3];
+    let mut sizes: Vec<_> = flow.with_contents(&flow.foreign).into_iter().map(at_first).collect();
     let measured: HashMap<_, _> = flow.mentions.iter().copied().collect();
     let definitions: Vec<_> = program.functions.iter().map(only_definitions).collect();
     let known_of = |number: usize, operand: Operand, sizes: &[[Known; 3]]| {
@@ -86,7 +58,7 @@ fn solve(program: &Program, flow: &mut Flow, top_level: &TopLevel) -> Vec<[Known
         if let Some(at) = operand.reg().and_then(|reg| definitions[number][reg as usize]) {
             match code[at].op {
                 Op::Size(size) if let Some(&class) = measured.get(&(number, at)) => {
-                    return sizes[roots[class]][size as usize];
+                    return sizes[class][size as usize];
                 }
                 Op::GetGlobal(slot) if let Some(&reg) = top_level.registers.get(&slot) => {
                     return Known::Is(reg.into());
@@ -107,7 +79,7 @@ fn solve(program: &Program, flow: &mut Flow, top_level: &TopLevel) -> Vec<[Known
             let new = match source {
                 Source::Operand(number, operand) => known_of(number, operand, &sizes),
                 Source::Repeated(list, number, times) => {
-                    match sizes[roots[list]][Size::Len as usize] {
+                    match sizes[list][Size::Len as usize] {
                         Known::Is(Operand::Const(1)) => known_of(number, times, &sizes),
                         Known::Nothing => Known::Nothing,
                         _ => Known::Varies,
@@ -115,7 +87,7 @@ fn solve(program: &Program, flow: &mut Flow, top_level: &TopLevel) -> Vec<[Known
                 }
                 Source::Unknown => Known::Varies,
             };
-            let old = &mut sizes[roots[class]][size as usize];
+            let old = &mut sizes[class][size as usize];
             if new != Known::Nothing && new != *old && *old != Known::Varies {
                 *old = if *old == Known::Nothing { new } else { Known::Varies };
                 is_settled = false;

@@ -40,6 +40,9 @@ impl Flattener<'_, '_> {
         let action = match native {
             Native::Filled(item) => with_value("filled_list", 1, *item),
             Native::Repeated(_) => call("repeat_list", args),
+            Native::FilledBytes(_) | Native::RepeatedBytes(_) => {
+                unreachable!("an export's cells are not narrowed")
+            }
             Native::Extend(_) => call("extend_list", args),
             Native::Pad(item) => with_value("pad_list", 2, *item),
             Native::Truncate => call("truncate_list", args),

@@ -287,6 +287,13 @@ impl Interpreter<'_, '_, '_> {
                         *frame.handle(a).slot(frame.get(index), stride.into(), offset.into()) =
                             frame.get(value)
                     }
+                    Other::LoadByte(to, a, index) => {
+                        frame.set(to, frame.handle(a).bytes()[frame.get(index) as usize].into())
+                    }
+                    Other::StoreByte(a, index, value) => {
+                        debug_assert!(i8::try_from(frame.get(value)).is_ok());
+                        frame.handle(a).bytes_mut()[frame.get(index) as usize] = frame.get(value) as i8
+                    }
                     Other::GetGlobal(to, slot) => frame.set(to, run.runtime.globals[slot as usize]),
                     Other::SetGlobal(slot, a) => run.runtime.globals[slot as usize] = frame.get(a),
                     Other::GetConstant(to, number) => frame.set(to, run.constants[number as usize]),

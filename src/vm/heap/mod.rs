@@ -10,6 +10,7 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
 mod blocks;
+mod bytes;
 mod coalesce;
 pub mod dense;
 pub mod index;
@@ -265,6 +266,9 @@ impl Heap {
     #[inline(never)]
     unsafe fn free_contents(&mut self, handle: Handle) {
         let tag = handle.header().tag;
+        if tag.holds_bytes() {
+            return self.free_buffer(handle, 1);
+        }
         let stride = self.stride(handle);
         self.release_values(tag.item(), handle.slots(stride));
         if tag.has(Tag::TABLE) {
@@ -298,7 +302,10 @@ impl Heap {
     /// With room for `extra` more items.
     #[inline(never)]
     unsafe fn copy_shared(&mut self, handle: Handle, extra: usize) -> Result<Handle, OutOfMemory> {
-        let copy = self.shallow_copy(handle, extra, None)?;
+        let copy = match handle.holds_bytes() {
+            true => self.copy_bytes(handle)?,
+            false => self.shallow_copy(handle, extra, None)?,
+        };
         if copy.header().tag.has(Tag::NESTED) {
             self.retain_values(copy.item_layout(), copy.slots(self.stride(copy)));
         }

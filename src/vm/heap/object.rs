@@ -52,6 +52,8 @@ impl Tag {
     pub const TABLE: u32 = 4;
     /// Its items hold collections.
     pub const NESTED: u32 = 1 << 11;
+    /// In place of a layout: its items are bytes.
+    pub const BYTES: u32 = u32::MAX << 12;
     pub const HAS_CONTENTS: u32 = Self::BUFFERED | Self::TABLE | Self::NESTED;
 
     pub fn new(item: LayoutId, block_bytes: usize, is_nested: bool) -> Self {
@@ -61,6 +63,10 @@ impl Tag {
 
     pub fn item(self) -> LayoutId {
         LayoutId(self.0 >> 12)
+    }
+
+    pub fn holds_bytes(self) -> bool {
+        self.0 >= Self::BYTES
     }
 
     pub fn block_bytes(self) -> usize {
@@ -150,6 +156,7 @@ impl Handle {
     /// All items in storage order, `stride` slots each. Valid until the collection next changes.
     #[inline]
     pub unsafe fn slots<'a>(self, stride: usize) -> &'a [Slot] {
+        debug_assert!(!self.holds_bytes());
         std::slice::from_raw_parts(self.header().data, self.len() * stride)
     }
 
@@ -163,6 +170,7 @@ impl Handle {
     #[inline]
     pub unsafe fn slot(self, index: Slot, stride: usize, offset: usize) -> *mut Slot {
         debug_assert!((index as usize) < self.len(), "unchecked index out of range");
+        debug_assert!(!self.holds_bytes());
         self.header().data.add(index as usize * stride + offset)
     }
 

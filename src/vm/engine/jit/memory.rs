@@ -81,7 +81,7 @@ impl Translator<'_, '_, '_> {
             Some(variable) => self.builder.use_var(variable),
             None => self.recent_data(args[0]),
         };
-        let bytes = 8 * i64::from(field.stride);
+        let bytes = if field.is_byte { 1 } else { 8 * i64::from(field.stride) };
         let size = self.int(bytes);
         let address = match (inst.args[1], self.summands(args[1])) {
             (Operand::Const(index), _) => self.builder.ins().iadd_imm_s(data, index.wrapping_mul(bytes)),
@@ -212,6 +212,10 @@ impl Translator<'_, '_, '_> {
                 self.builder.ins().uextend(I64, is_shared)
             }
 
+            Op::Load(field) if field.is_byte => {
+                let address = self.item_address(inst, args, field);
+                self.builder.ins().sload8(I64, TRUSTED, address, 0)
+            }
             Op::Load(field) => {
                 let address = self.item_address(inst, args, field);
                 self.builder.ins().load(I64, TRUSTED, address, 8 * i32::from(field.offset))
@@ -275,6 +279,10 @@ impl Translator<'_, '_, '_> {
 
     fn memory_effect(&mut self, inst: &Inst, args: &[Value]) {
         match inst.op {
+            Op::Store(field) if field.is_byte => {
+                let address = self.item_address(inst, args, field);
+                self.builder.ins().istore8(TRUSTED, args[2], address, 0);
+            }
             Op::Store(field) => {
                 let address = self.item_address(inst, args, field);
                 self.builder.ins().store(TRUSTED, args[2], address, 8 * i32::from(field.offset));

@@ -74,6 +74,7 @@ impl Translator<'_, '_, '_> {
             // An addition can be part of an address, and overwrites neither side.
             Binary::Subtract if let Some(step) = constant => ins.iadd_imm_s(a, step.wrapping_neg()),
             Binary::Subtract => ins.isub(a, b),
+            Binary::Multiply if constant == Some(1) => a,
             Binary::Multiply
                 if let Some(factor @ 1..) = constant
                     && factor.count_ones() == 1 =>
