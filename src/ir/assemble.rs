@@ -15,7 +15,11 @@ const LABELS: u32 = 8;
 /// `char` and `pos`, and the labels `L0` to `L7`. The error is the line that was not understood.
 pub fn assemble(text: &str) -> Result<Program, &str> {
     let mut program = Program {
-        natives: vec![Native::Print(Some(LayoutId::INT), "\n"), Native::Pick(Span::default())],
+        natives: vec![
+            Native::Print(Some(LayoutId::INT), "\n"),
+            Native::Pick(Span::default()),
+            Native::RotateRun(LayoutId::INT),
+        ],
         sites: vec![Site { span: Span::default(), inlined: None, problem: Problem::Reported }],
         ..Program::default()
     };
@@ -65,7 +69,8 @@ fn instruction(line: &str, ops: &[(String, Op)]) -> Option<Inst> {
 fn ops(program: &Program, items: [LayoutId; 3]) -> Vec<Op> {
     let mut ops = vec![Op::Copy, Op::Select, Op::Cell, Op::IsShared, Op::RingIndex, Op::Retain];
     ops.extend([Op::Release, Op::Unshare(0), Op::Append(0), Op::Shorten, Op::Cold, Op::Return]);
-    ops.extend([Op::LoopEnd(0), Op::Fail(0), Op::Native(0, 0), Op::Native(1, 0)]);
+    ops.extend([Op::LoopEnd(0), Op::Fail(0)]);
+    ops.extend((0..program.natives.len() as u32).map(|number| Op::Native(number, 0)));
     ops.extend([Size::Len, Size::Height, Size::Width].map(Op::Size));
     ops.extend(Unary::ALL.map(Op::Unary));
     ops.extend(Binary::ALL.map(Op::Binary));

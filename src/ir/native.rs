@@ -112,8 +112,12 @@ impl Native {
             Some(followed(Table(entry), key.collect()))
         };
         Some(match self {
-            Self::Filled(item) | Self::FilledBytes(item) => [followed(Scalar, of(&[*item])), vec![Sequence(*item)]],
-            Self::Repeated(item) | Self::RepeatedBytes(item) => [vec![Sequence(*item), Scalar], vec![Sequence(*item)]],
+            Self::Filled(item) | Self::FilledBytes(item) => {
+                [followed(Scalar, of(&[*item])), vec![Sequence(*item)]]
+            }
+            Self::Repeated(item) | Self::RepeatedBytes(item) => {
+                [vec![Sequence(*item), Scalar], vec![Sequence(*item)]]
+            }
             Self::Extend(item) => [vec![Sequence(*item); 2], vec![Sequence(*item)]],
             Self::Pad(item) => [[vec![Sequence(*item), Scalar], of(&[*item])].concat(), vec![]],
             Self::Truncate => [vec![list()?, Scalar], vec![]],

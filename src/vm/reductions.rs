@@ -3,12 +3,20 @@
 use sim_ir::layout::Slot;
 use sim_ir::native::Reduction;
 
-pub(crate) fn reduce(reduction: Reduction, items: &[impl Copy + Into<Slot>], wanted: Slot) -> Option<Slot> {
+pub(crate) fn reduce(
+    reduction: Reduction,
+    items: &[impl Copy + Into<Slot>],
+    wanted: Slot,
+) -> Option<Slot> {
     // The x86-64 that every binary may assume cannot compare 64-bit lanes.
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
-        fn with_avx2(reduction: Reduction, items: &[impl Copy + Into<Slot>], wanted: Slot) -> Option<Slot> {
+        fn with_avx2(
+            reduction: Reduction,
+            items: &[impl Copy + Into<Slot>],
+            wanted: Slot,
+        ) -> Option<Slot> {
             portable(reduction, items, wanted)
         }
         #[allow(unsafe_code)]

@@ -78,6 +78,8 @@ fn a_name_or_a_function_builds_no_list_that_its_code_would_not() {
         "fn both() -> list { let out = [n]; if n > 1 { out.push(1) }; out }\nfor x in both() { print(x) }",
         "let faces = [n, 2, 3]\nrepeat n { faces = [faces[1], faces[2], faces[0]] }\nprint(faces[0])",
         "print(g[n, 1..].first(x => x > 0) ?? 0)",
+        "fn say(xs: list) { for x in xs { print(x) } }\nfor lane in g.lanes(east) { say(g[lane]) }\nsay(g[n, 1..])",
+        "g[[pos(0, n), pos(n, 0), pos(n, n)]].rotate(if n > 1 { 1 } else { -1 })",
     ] {
         let program = with_deep_stack(|| {
             Subject::new(&format!("read n, g: grid(n, n)\n{code}\nprint(g)")).unwrap().optimised()
@@ -88,6 +90,37 @@ fn a_name_or_a_function_builds_no_list_that_its_code_would_not() {
             "{code}\n{}",
             *program
         );
+    }
+}
+
+fn has(code: &str, is_wanted: fn(Op) -> bool) -> bool {
+    let program = with_deep_stack(|| Subject::new(&format!("read n\n{code}")).unwrap().optimised());
+    program.functions.iter().flat_map(|function| &function.code).any(|inst| is_wanted(inst.op))
+}
+
+#[test]
+fn cells_take_a_byte_only_if_they_fit_and_nothing_else_reads_them() {
+    for (code, is_narrow) in [
+        ("let g = grid(n, n, false); g[1, 1] = n > 1; print(g.count(true))", true),
+        ("let rows = [[-128] * n for _ in 0..n]; rows[1][1] = 127; print(rows[1][0])", true),
+        ("let g = grid(n, n, p => p.r % 100); print(g[1, 1])", true),
+        ("let xs = [0] * n; xs[1] = 128; print(xs[n / 2])", false),
+        ("let xs = [0] * n; xs[1] = -129; print(xs[n / 2])", false),
+        ("let xs = [0] * n; xs[1] += 1; print(xs[n / 2])", false),
+        ("let xs = [0] * n; xs.push(1); print(xs[n / 2])", false),
+        ("let rows = [[0] * n]; print(rows[0][1], rows)", false),
+        ("read xs: list(n, digit); print(xs[n / 2])", false),
+    ] {
+        assert_eq!(has(code, |op| matches!(op, Op::Load(it) if it.is_byte)), is_narrow, "{code}");
+    }
+}
+
+#[test]
+fn the_bounds_of_cells_prove_that_nothing_overflows() {
+    for (shape, is_checked) in [("digit", false), ("0..=1000", false), ("0..", true), ("int", true)]
+    {
+        let code = format!("read xs: list(n, {shape})\nprint(xs[0] * xs[1])");
+        assert_eq!(has(&code, |op| matches!(op, Op::Checked(..))), is_checked, "{shape}");
     }
 }
 

@@ -317,18 +317,18 @@ impl Generator {
         if context.is_pure && (form.contains("random") || form.contains("shuffled")) {
             return None;
         }
+        let is_nested = context.is_in_function || context.is_in_comprehension || context.is_pure;
+        if is_nested && form.contains("fn $") {
+            return None;
+        }
         for (i, piece) in form.split('`').enumerate() {
             if i % 2 == 0 {
-                let mut parts = piece.split('$');
-                text += &parts.next()?.replace(";;", "\n");
-                for part in parts {
-                    text += &format!("{}{suffix}{}", &part[..1], part[1..].replace(";;", "\n"));
-                }
+                text += &with_names(piece, &suffix);
                 continue;
             }
             if let Some(words) = piece.strip_prefix("one ") {
                 let word = self.rng.choice(words.split(' ').collect::<Vec<_>>())?;
-                text += word.replace('·', " ").trim();
+                text += with_names(word, &suffix).replace('·', " ").trim();
                 continue;
             }
             if piece == "pass T" {
@@ -454,4 +454,13 @@ fn leads_to(whole: &Type, ty: &Type) -> bool {
             "dict" => leads_to(&whole.parts[1], ty),
             _ => whole.parts.iter().any(|part| leads_to(part, ty)),
         }
+}
+
+/// A form's own text, with its line ends and its fresh names.
+fn with_names(text: &str, suffix: &str) -> String {
+    let mut parts = text.split('$');
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts
+        .fold(start, |all, part| format!("{all}{}{suffix}{}", &part[..1], &part[1..]))
+        .replace(";;", "\n")
 }

@@ -126,7 +126,10 @@ impl<'a> Lowerer<'a> {
         let ExprKind::Access(base, access) = &expr.kind else { return None };
         let is_straight = |index: &Expr| match index.kind {
             ExprKind::Variable(id) if let Some(Binding::Sequence(keys)) = self.binding(id) => {
-                matches!(**keys, Sequence::Range(..) | Sequence::Steps { .. } | Sequence::Line { .. })
+                matches!(
+                    **keys,
+                    Sequence::Range(..) | Sequence::Steps { .. } | Sequence::Line { .. }
+                )
             }
             _ => matches!(index.kind, ExprKind::Range { .. }) || index.ty == Type::INT,
         };
@@ -283,7 +286,8 @@ impl<'a> Lowerer<'a> {
                 self.check_line(base, selector, miss);
             }
             let width = self.code.size(Size::Width, base.slot());
-            let [first, step] = [first, step].map(|[r, c]| self.code.compute(Op::Cell, &[r, width, c]));
+            let [first, step] =
+                [first, step].map(|[r, c]| self.code.compute(Op::Cell, &[r, width, c]));
             let stored = self.code.variable(first);
             return self.counted_loop(ZERO, count, span, |this, _| {
                 this.code.mark_bounded();

@@ -44,7 +44,13 @@ impl Cells {
     }
 
     /// For one slot of the items of a class that is its own root.
-    pub fn bounds(&self, program: &Program, class: Class, item: LayoutId, offset: usize) -> Interval {
+    pub fn bounds(
+        &self,
+        program: &Program,
+        class: Class,
+        item: LayoutId,
+        offset: usize,
+    ) -> Interval {
         match program.layouts[item].form {
             Form::Bool => Interval::new(0, 1),
             Form::Dir => Interval::new(0, 7),
@@ -59,16 +65,21 @@ impl Cells {
     pub fn note_at_loads(&self, program: &Program, flow: &Flow, edits: &mut [Edits]) {
         for Use { location: (number, at), arguments, .. } in &flow.uses {
             let load = &program.functions[*number].code[*at];
-            let (Op::Load(field), Some(class)) = (load.op, arguments.first().copied().flatten()) else {
+            let (Op::Load(field), Some(class)) = (load.op, arguments.first().copied().flatten())
+            else {
                 continue;
             };
-            let Interval { low, high } = self.bounds(program, class, field.item, field.offset.into());
+            let Interval { low, high } =
+                self.bounds(program, class, field.item, field.offset.into());
             let value = load.outs[0].into();
             let at_most = |a, b| Inst::new(Op::Assume(Test::LessOrEqual), &[], &[a, b]);
             let lower = (low > i64::MIN).then(|| at_most(Operand::Const(low), value));
             let upper = (high < i64::MAX).then(|| at_most(value, Operand::Const(high)));
             if lower.is_some() || upper.is_some() {
-                edits[*number].insert(*at, [Some(load.clone()), lower, upper].into_iter().flatten().collect());
+                edits[*number].insert(
+                    *at,
+                    [Some(load.clone()), lower, upper].into_iter().flatten().collect(),
+                );
             }
         }
     }
@@ -140,21 +151,29 @@ impl<'a> Graph<'a> {
             (Op::Copy | Op::Binary(Binary::Min | Binary::Max), _) => {
                 return args.iter().for_each(|&arg| self.flows(number, arg, out));
             }
-            (Op::Select, _) => return args[1..].iter().for_each(|&arg| self.flows(number, arg, out)),
+            (Op::Select, _) => {
+                return args[1..].iter().for_each(|&arg| self.flows(number, arg, out));
+            }
             (Op::GetGlobal(slot), _) => return self.edges.push((slot as Node, out)),
             (Op::SetGlobal(slot), _) => self.flows(number, args[0], slot as Node),
             (Op::Load(field), Some(class)) => {
                 let item = self.item(class, field.offset.into());
                 return self.edges.push((item, out));
             }
-            (Op::Store(field), Some(class)) => self.stored(number, &args[2..], class, field.offset.into()),
+            (Op::Store(field), Some(class)) => {
+                self.stored(number, &args[2..], class, field.offset.into())
+            }
             (Op::Call(callee, _), _) => {
                 let parameters = self.starts[callee as usize]..;
-                parameters.zip(args).for_each(|(parameter, &arg)| self.flows(number, arg, parameter));
+                parameters
+                    .zip(args)
+                    .for_each(|(parameter, &arg)| self.flows(number, arg, parameter));
                 return self.edges.extend((self.first_result(callee as usize)..).zip(outs));
             }
             (Op::Return, _) => {
-                (self.first_result(number)..).zip(args).for_each(|(result, &arg)| self.flows(number, arg, result));
+                (self.first_result(number)..)
+                    .zip(args)
+                    .for_each(|(result, &arg)| self.flows(number, arg, result));
             }
             (Op::GetConstant(constant), _) if let Some(class) = used.and_then(|it| it.result) => {
                 let (item, slots) = &self.program.constants[constant as usize];
@@ -187,7 +206,9 @@ impl<'a> Graph<'a> {
                     }
                 }
             }
-            (Native::Write(_), _, Some(class)) | (_, Some(class), _) => self.cells.is_unknown[class] = true,
+            (Native::Write(_), _, Some(class)) | (_, Some(class), _) => {
+                self.cells.is_unknown[class] = true
+            }
             // The others only move items, or read them. `Flow` has the bounds of what is read.
             _ => {}
         }
@@ -219,7 +240,9 @@ impl<'a> Graph<'a> {
             }
             bounds[node] = Some(wider);
             let onward = &self.edges[self.edges.partition_point(|edge| edge.0 < node)..];
-            self.arrivals.extend(onward.iter().take_while(|edge| edge.0 == node).map(|edge| (edge.1, wider)));
+            self.arrivals.extend(
+                onward.iter().take_while(|edge| edge.0 == node).map(|edge| (edge.1, wider)),
+            );
         }
         self.cells
     }
@@ -227,9 +250,13 @@ impl<'a> Graph<'a> {
 
 /// What an instruction's constants alone say of its result.
 fn computed_bounds(inst: &Inst) -> Interval {
-    let side = |index: usize| inst.args[index].constant().map_or(Interval::ANY, |it| Interval::new(it, it));
+    let side = |index: usize| {
+        inst.args[index].constant().map_or(Interval::ANY, |it| Interval::new(it, it))
+    };
     match inst.op {
-        _ if let Some(value) = sim_ir::arithmetic::fold(inst.op, |index| inst.args[index].constant()) => {
+        _ if let Some(value) =
+            sim_ir::arithmetic::fold(inst.op, |index| inst.args[index].constant()) =>
+        {
             Interval::new(value, value)
         }
         Op::Compare(_) => Interval::new(0, 1),

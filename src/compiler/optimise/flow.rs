@@ -98,7 +98,8 @@ impl Flow {
             Source::Repeated(list, ..) => [Some(class), Some(list)],
             _ => [Some(class), None],
         });
-        let uses = self.uses.iter_mut().flat_map(|it| it.arguments.iter_mut().chain([&mut it.result]));
+        let uses =
+            self.uses.iter_mut().flat_map(|it| it.arguments.iter_mut().chain([&mut it.result]));
         let classes = (self.foreign.iter_mut().chain(&mut self.escaping))
             .chain(self.items.iter_mut().flatten().map(|item| &mut item.1))
             .chain(self.mentions.iter_mut().map(|mention| &mut mention.1))
@@ -448,5 +449,6 @@ fn allowed_by(shape: &ShapeKind, args: &[Operand]) -> Interval {
     let Allowed::Range { start, end, inclusive } = allowed else { return widest };
     let low = args[start].constant().unwrap_or(i64::MIN);
     let end = end.and_then(|end| args[end].constant());
-    widest.meet(Interval::new(low, end.map_or(i64::MAX, |it| it.saturating_sub((!inclusive).into()))))
+    widest
+        .meet(Interval::new(low, end.map_or(i64::MAX, |it| it.saturating_sub((!inclusive).into()))))
 }

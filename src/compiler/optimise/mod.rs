@@ -71,7 +71,8 @@ const NEEDED: &[Pass] = &[UNREACHABLE, ASSUMPTIONS];
 const TIDYING: &[Pass] = &[UNUSED, COPIES, JUMPS, SWITCHES, TWINS, KEEPING];
 
 pub(crate) fn optimise(program: &mut Program, options: Options) {
-    let is_wanted = |pass: &&Pass| !options.is_compact || ![UNROLLING.0, PEELING.0].contains(&pass.0);
+    let is_wanted =
+        |pass: &&Pass| !options.is_compact || ![UNROLLING.0, PEELING.0].contains(&pass.0);
     let costly: Vec<Pass> = COSTLY.iter().filter(is_wanted).copied().collect();
     let mut budget = MAX_INSTRUCTIONS;
     if program.functions.iter().map(|function| function.code.len()).sum::<usize>() <= budget {

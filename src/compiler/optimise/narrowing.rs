@@ -52,7 +52,8 @@ fn choose(program: &Program, flow: &Flow, cells: &Cells) -> Vec<bool> {
         match (made_whole(program, inst), used.result) {
             (Some(item), Some(class)) => {
                 let layout = &program.layouts[item];
-                let fits = cells.bounds(program, class, item, 0).is_within(i8::MIN.into(), i8::MAX.into());
+                let fits =
+                    cells.bounds(program, class, item, 0).is_within(i8::MIN.into(), i8::MAX.into());
                 is_narrow[class] = layout.slots == 1 && layout.handles.is_empty() && fits;
             }
             _ if matches!(inst.op, Op::Load(_)) => {}
@@ -76,7 +77,11 @@ fn choose(program: &Program, flow: &Flow, cells: &Cells) -> Vec<bool> {
         }
     }
     wide.into_iter().for_each(|class| is_narrow[class] = false);
-    is_narrow.iter().zip(flow.with_contents(&viewed)).map(|(&fits, is_viewed)| fits && !is_viewed).collect()
+    is_narrow
+        .iter()
+        .zip(flow.with_contents(&viewed))
+        .map(|(&fits, is_viewed)| fits && !is_viewed)
+        .collect()
 }
 
 /// The layout of the items, if this makes a list at its final length.

@@ -50,19 +50,15 @@ impl Turned {
         // Each list is then turned once at most, and all of it.
         let mut depth = 0;
         let is_in_same_loop = code[made..rotation].iter().all(|inst| {
-            depth += i32::from(inst.op.is_loop_start()) - i32::from(matches!(inst.op, Op::LoopEnd(_)));
+            depth +=
+                i32::from(inst.op.is_loop_start()) - i32::from(matches!(inst.op, Op::LoopEnd(_)));
             depth >= 0 && inst.outs.iter().all(|&out| len != out.into())
         });
         let is_whole = is_in_same_loop && depth == 0 && code[made].args[1] == len;
         (is_whole && others.iter().all(is_understood)).then_some(Self { made, others, rotation })
     }
 
-    fn rewrite(
-        self,
-        function: &mut Function,
-        program: &Program,
-        replacements: &mut Edits,
-    ) {
+    fn rewrite(self, function: &mut Function, program: &Program, replacements: &mut Edits) {
         let made = function.code[self.made].clone();
         let Op::NewList(item, _) = made.op else { return };
         let layout = &program.layouts[item];

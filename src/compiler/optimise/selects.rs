@@ -92,9 +92,13 @@ fn arm<'a>(code: &'a [Inst], mentions: &[u32]) -> Option<(Reg, Arm<'a>, &'a [Ins
             let is_cheap = is_checked_sum(first.op)
                 || matches!(first.op, Op::Checked(Operator::Multiply, _))
                 || matches!(first.op, Op::Binary(_)) && first.op.is_movable();
-            let only_feeds_copy = |out: Reg| copy.args[0] == out.into() && mentions[out as usize] == 2;
-            (is_cheap && only_feeds_copy(first.outs[0]))
-                .then_some((copy.outs[0], Arm::Computed(first), rest))
+            let only_feeds_copy =
+                |out: Reg| copy.args[0] == out.into() && mentions[out as usize] == 2;
+            (is_cheap && only_feeds_copy(first.outs[0])).then_some((
+                copy.outs[0],
+                Arm::Computed(first),
+                rest,
+            ))
         }
         _ => None,
     }

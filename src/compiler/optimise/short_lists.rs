@@ -70,8 +70,12 @@ pub(super) fn hold_in_registers(function: &mut Function, program: &Program) {
                 Op::NewList(..) => {
                     (first..).take(list.slots).map(|it| copy(it, Operand::Const(0))).collect()
                 }
-                Op::Load(_) if let Some([condition, yes, no]) = choice_in(inst.args[1], &function.code[..at]) => {
-                    let items = [condition, register(inst, yes)?.into(), register(inst, no)?.into()];
+                Op::Load(_)
+                    if let Some([condition, yes, no]) =
+                        choice_in(inst.args[1], &function.code[..at]) =>
+                {
+                    let items =
+                        [condition, register(inst, yes)?.into(), register(inst, no)?.into()];
                     vec![Inst::new(Op::Select, &inst.outs, &items)]
                 }
                 Op::Load(_) => vec![copy(inst.outs[0], register(inst, inst.args[1])?.into())],

@@ -36,7 +36,8 @@ impl Knowledge {
         match op {
             Op::Copy => Some(Simpler::Value(a)),
             Op::Select
-                if let Some((chosen, other)) = self.same_choice(a, b, 1).zip(self.same_choice(a, c, 2))
+                if let Some((chosen, other)) =
+                    self.same_choice(a, b, 1).zip(self.same_choice(a, c, 2))
                     && (chosen, other) != (b, c) =>
             {
                 Some(Simpler::Formula((op, [a, chosen, other])))
@@ -77,7 +78,8 @@ impl Knowledge {
         mut constants: [Option<i64>; 3],
     ) -> Option<Simpler> {
         let side = usize::from(constants[0].is_some());
-        let (Op::Select, [condition, yes, no]) = self.values.get(sides[side] as usize)?.formula? else {
+        let (Op::Select, [condition, yes, no]) = self.values.get(sides[side] as usize)?.formula?
+        else {
             return None;
         };
         self.operand(condition)?;

@@ -30,7 +30,10 @@ pub(super) fn share_sizes(program: &mut Program, flow: &Flow, edits: &mut [Edits
         let value = match known {
             Operand::Const(..=MAX_LEN) => known,
             Operand::Reg(reg) if number == 0 && top_level.fixed[&reg] < at => known,
-            Operand::Reg(reg) if number > 0 && let Some(&slot) = top_level.slots.get(&reg) => {
+            Operand::Reg(reg)
+                if number > 0
+                    && let Some(&slot) = top_level.slots.get(&reg) =>
+            {
                 let value = function.new_register();
                 code.push(Inst::new(Op::GetGlobal(slot), &[value], &[]));
                 value.into()
@@ -78,13 +81,11 @@ fn solve(program: &Program, flow: &Flow, top_level: &TopLevel) -> Vec<[Known; 3]
         for &(class, size, source) in &flow.sizes {
             let new = match source {
                 Source::Operand(number, operand) => known_of(number, operand, &sizes),
-                Source::Repeated(list, number, times) => {
-                    match sizes[list][Size::Len as usize] {
-                        Known::Is(Operand::Const(1)) => known_of(number, times, &sizes),
-                        Known::Nothing => Known::Nothing,
-                        _ => Known::Varies,
-                    }
-                }
+                Source::Repeated(list, number, times) => match sizes[list][Size::Len as usize] {
+                    Known::Is(Operand::Const(1)) => known_of(number, times, &sizes),
+                    Known::Nothing => Known::Nothing,
+                    _ => Known::Varies,
+                },
                 Source::Unknown => Known::Varies,
             };
             let old = &mut sizes[class][size as usize];

@@ -79,5 +79,11 @@ fn link(code: &[Inst]) -> Option<Link> {
     };
     let sides = [test.args[0], test.args[1]];
     let result = copy.args[0].constant()?;
-    (label.op == Op::Label(next)).then_some(Link { sides, target: copy.outs[0], result, done, next })
+    (label.op == Op::Label(next)).then_some(Link {
+        sides,
+        target: copy.outs[0],
+        result,
+        done,
+        next,
+    })
 }

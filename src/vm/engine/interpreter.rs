@@ -292,7 +292,8 @@ impl Interpreter<'_, '_, '_> {
                     }
                     Other::StoreByte(a, index, value) => {
                         debug_assert!(i8::try_from(frame.get(value)).is_ok());
-                        frame.handle(a).bytes_mut()[frame.get(index) as usize] = frame.get(value) as i8
+                        frame.handle(a).bytes_mut()[frame.get(index) as usize] =
+                            frame.get(value) as i8
                     }
                     Other::GetGlobal(to, slot) => frame.set(to, run.runtime.globals[slot as usize]),
                     Other::SetGlobal(slot, a) => run.runtime.globals[slot as usize] = frame.get(a),

@@ -10,11 +10,19 @@ use super::{Handle, Heap, MAX_LEN, OutOfMemory};
 
 impl Heap {
     /// A list of `times` copies of a run of items.
-    pub unsafe fn repeated_bytes(&mut self, items: &[Slot], times: usize) -> Result<Handle, OutOfMemory> {
+    pub unsafe fn repeated_bytes(
+        &mut self,
+        items: &[Slot],
+        times: usize,
+    ) -> Result<Handle, OutOfMemory> {
         let list = self.new_bytes(times.saturating_mul(items.len()))?;
         match items {
             [only] => list.bytes_mut().fill(*only as i8),
-            _ => list.bytes_mut().iter_mut().zip(items.iter().cycle()).for_each(|(byte, &item)| *byte = item as i8),
+            _ => list
+                .bytes_mut()
+                .iter_mut()
+                .zip(items.iter().cycle())
+                .for_each(|(byte, &item)| *byte = item as i8),
         }
         Ok(list)
     }

@@ -12,6 +12,9 @@ use super::{Handle, Heap, OutOfMemory};
 /// Fewer entries are found quickly enough by hashing, and take less room so.
 const MIN_DENSE_ENTRIES: usize = 7;
 
+/// A table that has grown this far is taken to become as large as the last one like it.
+const MIN_FORETOLD_ENTRIES: usize = 100;
+
 /// Compiled code reads the first two fields.
 #[derive(Clone)]
 #[repr(C)]
@@ -84,16 +87,25 @@ impl Heap {
         let index = self.index(table);
         let bounds = match &index.dense {
             Some(dense) => Some(dense.bounds_with(key)).filter(|it| it.volume() <= 10 * len + 64),
-            None if index.flat_stride.is_some()
-                && key.len() <= MAX_AXES
-                && len >= MIN_DENSE_ENTRIES =>
-            {
-                Bounds::around(self.keys(table).chain([key]))
-                    .filter(|it| it.volume() <= 4 * len + 48)
-            }
-            None => None,
+            None => self.dense_bounds(table, Some(key)),
         };
-        self.reindex(table, bounds, 2 * len.max(1))
+        // A table that each round of a simulation builds anew need not grow step by step again.
+        let key = index.key;
+        let is_like_last =
+            |last: &mut (LayoutId, usize)| last.0 == key && len >= MIN_FORETOLD_ENTRIES;
+        let foretold = self.last_hashed.take_if(is_like_last).map_or(0, |last| last.1);
+        let affordable = foretold.min(self.bytes_left() / 256);
+        self.reindex(table, bounds, affordable.max(2 * len.max(1)))
+    }
+
+    /// The box around a hashed table's keys and one more, if they fill enough of it.
+    unsafe fn dense_bounds(&self, table: Handle, key: Option<&[Slot]>) -> Option<Bounds> {
+        let index = self.index(table);
+        let may_be_dense = index.flat_stride.is_some()
+            && self.layouts[index.key].slots <= MAX_AXES
+            && table.len() >= MIN_DENSE_ENTRIES;
+        let bounds = may_be_dense.then(|| Bounds::around(self.keys(table).chain(key)))??;
+        (bounds.volume() <= 4 * table.len() + 48).then_some(bounds)
     }
 
     /// Makes a table of a list of plain entries with distinct keys.
@@ -103,7 +115,14 @@ impl Heap {
         let hashed = HashTable::new();
         self.attach_index(
             list,
-            Index { dense: None, is_sorted: len < 2, has_str_keys: false, hashed, key, flat_stride },
+            Index {
+                dense: None,
+                is_sorted: len < 2,
+                has_str_keys: false,
+                hashed,
+                key,
+                flat_stride,
+            },
         )?;
         let may_be_dense = self.layouts[key].slots <= MAX_AXES && len >= MIN_DENSE_ENTRIES;
         let bounds = may_be_dense.then(|| Bounds::around(self.keys(list))).flatten();
@@ -216,6 +235,10 @@ impl Heap {
     }
 
     pub(super) unsafe fn discard_index(&mut self, table: Handle) {
+        let index = self.index(table);
+        if index.hashed.len() > MIN_FORETOLD_ENTRIES && self.dense_bounds(table, None).is_none() {
+            self.last_hashed = Some((index.key, table.len()));
+        }
         self.refund(self.index(table).bytes());
         let index = self.index_mut(table);
         index.dense = None;

@@ -34,7 +34,14 @@ impl Heap {
         let has_str_keys = self.layouts[key].form == Form::Str;
         self.attach_index(
             table,
-            Index { dense: None, is_sorted: true, has_str_keys, hashed: HashTable::new(), key, flat_stride },
+            Index {
+                dense: None,
+                is_sorted: true,
+                has_str_keys,
+                hashed: HashTable::new(),
+                key,
+                flat_stride,
+            },
         )?;
         Ok(table)
     }
@@ -59,7 +66,12 @@ impl Heap {
     }
 
     #[inline(never)]
-    unsafe fn find_and_note(&mut self, table: Handle, text: Slot, number: usize) -> Result<Option<usize>, Fault> {
+    unsafe fn find_and_note(
+        &mut self,
+        table: Handle,
+        text: Slot,
+        number: usize,
+    ) -> Result<Option<usize>, Fault> {
         let address = self.address(table, &[text])?;
         let found = self.find_at(table, &[text], address)?;
         self.guesses[number] = found.map_or(u8::MAX, |position| position as u8);

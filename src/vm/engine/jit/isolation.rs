@@ -48,7 +48,9 @@ impl Translator<'_, '_, '_> {
         for (label, block) in exits {
             self.switch_to(block);
             for &(reg, outer) in &registers {
-                if let [Register::Changing(inner), Register::Changing(outer)] = [self.registers[&reg], outer] {
+                if let [Register::Changing(inner), Register::Changing(outer)] =
+                    [self.registers[&reg], outer]
+                {
                     let value = self.builder.use_var(inner);
                     let copy = self.opaque_copy(value);
                     self.builder.def_var(outer, copy);

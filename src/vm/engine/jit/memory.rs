@@ -84,7 +84,9 @@ impl Translator<'_, '_, '_> {
         let bytes = if field.is_byte { 1 } else { 8 * i64::from(field.stride) };
         let size = self.int(bytes);
         let address = match (inst.args[1], self.summands(args[1])) {
-            (Operand::Const(index), _) => self.builder.ins().iadd_imm_s(data, index.wrapping_mul(bytes)),
+            (Operand::Const(index), _) => {
+                self.builder.ins().iadd_imm_s(data, index.wrapping_mul(bytes))
+            }
             // The constant is then part of the addressing mode, and the sum is never made.
             (Operand::Reg(index), Some((base, step))) if !self.non_indexes.contains(&index) => {
                 let offset = self.binary(Binary::Multiply, base, size, Some(bytes));

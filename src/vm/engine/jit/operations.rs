@@ -158,8 +158,12 @@ impl Translator<'_, '_, '_> {
             // A comparison joins its branch, which a flag for overflow does not.
             (Operator::Add | Operator::Subtract, Some(constant)) => {
                 let adds = operator == Operator::Add;
-                let result =
-                    self.binary(if adds { Binary::Add } else { Binary::Subtract }, a, b, Some(constant));
+                let result = self.binary(
+                    if adds { Binary::Add } else { Binary::Subtract },
+                    a,
+                    b,
+                    Some(constant),
+                );
                 (
                     result,
                     self.test(

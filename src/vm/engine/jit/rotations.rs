@@ -43,7 +43,8 @@ impl Translator<'_, '_, '_> {
 
         self.switch_to(otherwise);
         let site = self.int(site.into());
-        let status = self.rare_helper(helpers::rotate_run as *const (), &[list, start, end, k, site]);
+        let status =
+            self.rare_helper(helpers::rotate_run as *const (), &[list, start, end, k, site]);
         self.stop_if_stopped(status);
         self.go_on_in(done);
     }

@@ -288,7 +288,8 @@ impl<'a> Translator<'a, '_, '_> {
                     let mut surroundings = None;
                     if let Some(end) = end.filter(|&end| !rest[end].op.is_loop_start()) {
                         let at = code.len() - rest.len();
-                        surroundings = self.isolate(&code[at - usize::from(test.is_some())..at + end]);
+                        surroundings =
+                            self.isolate(&code[at - usize::from(test.is_some())..at + end]);
                         self.hold_data_pointers(&rest[..end]);
                     }
                     let round = self.builder.create_block();
@@ -397,7 +398,9 @@ impl<'a> Translator<'a, '_, '_> {
                 self.switch_to(next);
             }
             Op::LoopEnd(site) => {
-                let Some(OpenLoop { round, test, is_bounded, work, surroundings }) = self.loops.pop() else {
+                let Some(OpenLoop { round, test, is_bounded, work, surroundings }) =
+                    self.loops.pop()
+                else {
                     return;
                 };
                 if !is_bounded || work > MAX_UNPOLLED_WORK {
