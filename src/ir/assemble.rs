@@ -84,8 +84,8 @@ fn ops(program: &Program, items: [LayoutId; 3]) -> Vec<Op> {
     }
     ops.extend((0..LABELS).flat_map(|label| [Op::Label(label), Op::Jump(label)]));
     for item in items {
-        let stride = program.layouts[item].slots as u16;
-        let fields = (0..stride).map(|offset| Field { item, stride, offset, is_byte: false });
+        let stride = program.layouts[item].slots;
+        let fields = (0..stride).map(|offset| Field::first(item, stride).after(offset));
         ops.extend(fields.flat_map(|field| [Op::Load(field), Op::Store(field)]));
         ops.push(Op::NewList(item, 0));
     }

@@ -23,7 +23,7 @@ pub use self::arithmetic::{Binary, Operator, Test, Unary};
 pub use self::assemble::assemble;
 use self::layout::{LayoutId, Layouts, Slot, SlotType};
 use self::native::Native;
-pub use self::op::{Field, Op, Size};
+pub use self::op::{Field, Op, Region, Size};
 pub use self::site::{Site, SiteId};
 pub use self::verify::verify;
 

@@ -83,7 +83,7 @@ pub enum Size {
     Width,
 }
 
-/// One slot of an item. A store can only change what a load of the same item layout gives.
+/// One slot of an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     pub item: LayoutId,
@@ -92,9 +92,23 @@ pub struct Field {
     pub offset: u16,
     /// The item is one signed byte, and not a slot.
     pub is_byte: bool,
+    /// The same for all collections that could be one and the same.
+    pub class: u16,
 }
 
+/// A store can only change what a load from the same region gives.
+pub type Region = (LayoutId, u16);
+
 impl Field {
+    /// The first slot of an item.
+    pub fn first(item: LayoutId, stride: usize) -> Self {
+        Self { item, stride: stride as u16, offset: 0, is_byte: false, class: 0 }
+    }
+
+    pub fn region(self) -> Region {
+        (self.item, self.class)
+    }
+
     /// The field that lies so many slots further on.
     pub fn after(self, slots: usize) -> Self {
         Self { offset: self.offset + slots as u16, ..self }

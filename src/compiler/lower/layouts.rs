@@ -85,7 +85,7 @@ impl Lowerer<'_> {
     /// The first slot of a collection's items.
     pub(super) fn item_field(&mut self, collection: Type) -> Field {
         let item = self.item_layout(collection);
-        Field { item, stride: self.storage.layouts[item].slots as u16, offset: 0, is_byte: false }
+        Field::first(item, self.storage.layouts[item].slots)
     }
 
     /// The slots of a part of a pos, tuple, struct or die, and its type.

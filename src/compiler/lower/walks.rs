@@ -346,7 +346,7 @@ impl<'a> Lowerer<'a> {
     /// A copy of a dict's keys.
     pub(super) fn keys_of(&mut self, dict: Value, key: Type, span: Span) -> Sequence<'a> {
         let item = self.layout(key);
-        let field = Field { item, stride: self.slots(key) as u16, offset: 0, is_byte: false };
+        let field = Field::first(item, self.slots(key));
         let len = self.len_of(&dict);
         let list = self.new_list(item, len, ZERO, span);
         self.cleanups.push(vec![Inst::new(Op::Release, &[], &[list.into()])]);

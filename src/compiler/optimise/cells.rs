@@ -197,6 +197,8 @@ impl<'a> Graph<'a> {
         let first = used.arguments.first().copied().flatten();
         match (native, used.result, first) {
             (Native::Filled(_), Some(list), _) => self.stored(number, &args[1..], list, 0),
+            (Native::FindOrAdd(_), _, Some(table)) => self.stored(number, &args[1..], table, 0),
+            (Native::NewTable { .. }, ..) => {}
             (Native::Pad(_), _, Some(list)) => self.stored(number, &args[2..], list, 0),
             (Native::Repeated(item) | Native::Extend(item), Some(list), _) => {
                 for &source in used.arguments.iter().flatten() {

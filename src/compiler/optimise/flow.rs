@@ -109,6 +109,16 @@ impl Flow {
         classes.for_each(|class| *class = roots[*class]);
     }
 
+    /// Gives each load and store its class. Two classes that get one number only seem to overlap.
+    pub fn tell_accesses(&self, program: &mut Program) {
+        for Use { location: (number, at), arguments, .. } in &self.uses {
+            if let Op::Load(field) | Op::Store(field) = &mut program.functions[*number].code[*at].op
+            {
+                field.class = arguments[0].unwrap_or(0) as u16;
+            }
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.parents.len()
     }

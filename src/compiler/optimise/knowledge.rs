@@ -1,8 +1,7 @@
 //! What is known at one point of a function, with a log by which it can be forgotten again.
 
 use hashbrown::{HashMap, HashSet};
-use sim_ir::layout::LayoutId;
-use sim_ir::{Op, Operand, Operator, Reg, Test};
+use sim_ir::{Op, Operand, Operator, Reg, Region, Test};
 
 use super::differences::UpperBound;
 use super::intervals::Interval;
@@ -45,8 +44,7 @@ pub(super) enum Fact {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Epoch {
     Items,
-    /// The items of this layout alone.
-    ItemsOf(LayoutId),
+    ItemsOf(Region),
     Globals,
     Sharing,
 }

@@ -93,6 +93,7 @@ fn optimise_classes(program: &mut Program, options: Options) {
     let flow = flow::Flow::of(program);
     let cells = cells::Cells::of(program, &flow);
     let mut edits = vec![edits::Edits::new(); program.functions.len()];
+    flow.tell_accesses(program);
     scratch::enlarge_scratch_lists(program, &flow);
     sizes::share_sizes(program, &flow, &mut edits);
     // The REPL and a trace look at every value, and an export's runtime has slots alone.

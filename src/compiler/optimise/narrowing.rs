@@ -4,13 +4,10 @@
 
 use sim_ir::layout::LayoutId;
 use sim_ir::native::Native;
-use sim_ir::{Inst, Op, Operand, Program};
+use sim_ir::{Inst, Op, Operand, Program, Size};
 
 use super::cells::Cells;
 use super::flow::{Class, Flow};
-
-/// A list this short is better off in registers, or kept from one round to the next.
-const MAX_SHORT_LEN: i64 = 64;
 
 pub(super) fn narrow_cells(program: &mut Program, flow: &Flow, cells: &Cells) {
     let is_narrow = choose(program, flow, cells);
@@ -42,6 +39,8 @@ pub(super) fn narrow_cells(program: &mut Program, flow: &Flow, cells: &Cells) {
 /// For each class, whether it is narrowed.
 fn choose(program: &Program, flow: &Flow, cells: &Cells) -> Vec<bool> {
     let mut is_narrow = vec![false; flow.len()];
+    let mut is_grid = vec![false; flow.len()];
+    flow.sizes.iter().for_each(|&(class, size, _)| is_grid[class] |= size == Size::Height);
     // Those whose own items must be slots, and those that are looked at with all that they hold.
     let mut wide: Vec<Class> = flow.read_items.iter().map(|item| item.0).collect();
     let mut viewed = flow.foreign.clone();
@@ -49,7 +48,7 @@ fn choose(program: &Program, flow: &Flow, cells: &Cells) -> Vec<bool> {
         let inst = &program.functions[used.location.0].code[used.location.1];
         let first = used.arguments.first().copied().flatten();
         let all = used.arguments.iter().flatten();
-        match (made_whole(program, inst), used.result) {
+        match (made_whole(program, inst, used.result.is_some_and(|it| is_grid[it])), used.result) {
             (Some(item), Some(class)) => {
                 let layout = &program.layouts[item];
                 let fits =
@@ -85,11 +84,10 @@ fn choose(program: &Program, flow: &Flow, cells: &Cells) -> Vec<bool> {
 }
 
 /// The layout of the items, if this makes a list at its final length.
-fn made_whole(program: &Program, inst: &Inst) -> Option<LayoutId> {
+fn made_whole(program: &Program, inst: &Inst, is_grid: bool) -> Option<LayoutId> {
     match inst.op {
-        Op::NewList(item, _) if inst.args[0] == inst.args[1] => {
-            inst.args[1].constant().is_none_or(|len| len > MAX_SHORT_LEN).then_some(item)
-        }
+        // A list that is made so is often short, and then better off with no native.
+        Op::NewList(item, _) if is_grid && inst.args[0] == inst.args[1] => Some(item),
         Op::Native(number, _) => match program.natives[number as usize] {
             Native::Filled(item) | Native::Repeated(item) => Some(item),
             _ => None,

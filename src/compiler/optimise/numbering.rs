@@ -129,7 +129,7 @@ impl Pass<'_> {
     /// The epochs that an operation ends.
     fn ended_epochs(&self, op: Op) -> impl Iterator<Item = Epoch> + use<> {
         let ended = match op {
-            Op::Store(field) => [Some(Epoch::ItemsOf(field.item)), None, None],
+            Op::Store(field) => [Some(Epoch::ItemsOf(field.region())), None, None],
             Op::DropFirst(_) => [Some(Epoch::Items), None, None],
             Op::SetGlobal(_) => [Some(Epoch::Globals), None, None],
             Op::Retain => [Some(Epoch::Sharing), None, None],
@@ -354,7 +354,9 @@ impl Pass<'_> {
             Op::Load(field) => [
                 a,
                 b,
-                self.known.epoch(Epoch::Items).max(self.known.epoch(Epoch::ItemsOf(field.item))),
+                self.known
+                    .epoch(Epoch::Items)
+                    .max(self.known.epoch(Epoch::ItemsOf(field.region()))),
             ],
             _ => [self.known.epoch(Epoch::Globals), NONE, NONE],
         };

@@ -11,7 +11,7 @@ use super::edits;
 
 const MAX_REGISTERS: usize = 24;
 /// How far before a load the choice of its index is looked for.
-const CHOICE_WINDOW: usize = 64;
+const CHOICE_WINDOW: usize = 200;
 /// A kept list stays until the function returns.
 const MAX_KEPT_SLOTS: usize = 64;
 const MAX_KEPT_LISTS: usize = 8;

@@ -228,6 +228,9 @@ impl Knowledge {
         else {
             return None;
         };
+        // A checked product keeps its sides as they were written, for its error.
+        let is_swapped = self.bounds(base).constant().is_some();
+        let [base, factor] = if is_swapped { [factor, base] } else { [base, factor] };
         let factor =
             self.bounds(factor).constant().filter(|factor| divisor > 0 && factor % divisor == 0)?;
         (self.knows(Fact::Exact(number)) && self.operand(base).is_some()).then_some((base, factor))
