@@ -51,6 +51,7 @@ pub(super) fn unroll_loops(function: &mut Function) {
     }
 }
 
+/// How many instructions it will have.
 fn weight(code: &[Inst]) -> usize {
     code.iter().filter(|inst| !matches!(inst.op, Op::Assume(_))).count()
 }

@@ -5,9 +5,8 @@
 //! and the guards make it instead, and count for how many rounds it will go on holding.
 
 use hashbrown::{HashMap, HashSet};
-use sim_ir::{
-    Binary, Function, Inst, Label, Op, Operand, Operator, Program, Reg, Region, Size, Test,
-};
+use sim_ir::layout::LayoutId;
+use sim_ir::{Binary, Function, Inst, Label, Op, Operand, Operator, Program, Reg, Size, Test};
 
 /// The most rounds that guards vouch for: few enough to need no poll, and to overflow nothing.
 const MAX_ROUNDS: i64 = 1 << 16;
@@ -179,7 +178,7 @@ fn counter(inst: &Inst, before: &[Inst], definitions: &Definitions) -> Option<(R
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Memory {
-    Items(Region),
+    Items(LayoutId),
     Global(u32),
 }
 
@@ -224,7 +223,7 @@ impl Scan<'_> {
             saved += usize::from(simpler.is_some() && inst.op != Op::Copy);
             let Some(mut inst) = simpler.unwrap_or_else(|| Some(inst.clone())) else { continue };
             match inst.op {
-                Op::Store(field) => _ = self.written.insert(Memory::Items(field.region())),
+                Op::Store(field) => _ = self.written.insert(Memory::Items(field.item)),
                 Op::SetGlobal(slot) => _ = self.written.insert(Memory::Global(slot)),
                 _ => {}
             }
@@ -320,7 +319,7 @@ impl Scan<'_> {
             Op::Load(field) => {
                 args[0].reg().is_some_and(|it| self.facts.definitions.constants.contains(&it))
                     || !self.facts.may_move_items
-                        && !self.written.contains(&Memory::Items(field.region()))
+                        && !self.written.contains(&Memory::Items(field.item))
             }
             Op::GetGlobal(slot) => !self.written.contains(&Memory::Global(slot)),
             _ => op.is_movable(),
