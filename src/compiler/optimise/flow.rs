@@ -110,11 +110,20 @@ impl Flow {
     }
 
     /// Gives each load and store its class. Two classes that get one number only seem to overlap.
+    /// Those with no store all keep 0, so that loads from two mentions of a constant are alike.
     pub fn tell_accesses(&self, program: &mut Program) {
+        let mut numbers = vec![0; self.len()];
+        for Use { location: (number, at), arguments, .. } in &self.uses {
+            if let Op::Store(_) = program.functions[*number].code[*at].op
+                && let Some(class) = arguments[0]
+            {
+                numbers[class] = (class + 1) as u16;
+            }
+        }
         for Use { location: (number, at), arguments, .. } in &self.uses {
             if let Op::Load(field) | Op::Store(field) = &mut program.functions[*number].code[*at].op
             {
-                field.class = arguments[0].unwrap_or(0) as u16;
+                field.class = arguments[0].map_or(0, |class| numbers[class]);
             }
         }
     }

@@ -87,7 +87,7 @@ fn repeats_a_load(body: &[Inst]) -> bool {
     body.iter().any(|inst| match inst.op {
         Op::Load(field) => {
             let is_stored =
-                |other: &Inst| matches!(other.op, Op::Store(it) if it.item == field.item);
+                |other: &Inst| matches!(other.op, Op::Store(it) if it.region() == field.region());
             awaited.is_empty()
                 && !inst.used().any(|reg| assigned.contains(&reg))
                 && !body.iter().any(is_stored)

@@ -5,8 +5,9 @@
 //! and the guards make it instead, and count for how many rounds it will go on holding.
 
 use hashbrown::{HashMap, HashSet};
-use sim_ir::layout::LayoutId;
-use sim_ir::{Binary, Function, Inst, Label, Op, Operand, Operator, Program, Reg, Size, Test};
+use sim_ir::{
+    Binary, Function, Inst, Label, Op, Operand, Operator, Program, Reg, Region, Size, Test,
+};
 
 /// The most rounds that guards vouch for: few enough to need no poll, and to overflow nothing.
 const MAX_ROUNDS: i64 = 1 << 16;
@@ -178,7 +179,7 @@ fn counter(inst: &Inst, before: &[Inst], definitions: &Definitions) -> Option<(R
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Memory {
-    Items(LayoutId),
+    Items(Region),
     Global(u32),
 }
 
@@ -223,7 +224,7 @@ impl Scan<'_> {
             saved += usize::from(simpler.is_some() && inst.op != Op::Copy);
             let Some(mut inst) = simpler.unwrap_or_else(|| Some(inst.clone())) else { continue };
             match inst.op {
-                Op::Store(field) => _ = self.written.insert(Memory::Items(field.item)),
+                Op::Store(field) => _ = self.written.insert(Memory::Items(field.region())),
                 Op::SetGlobal(slot) => _ = self.written.insert(Memory::Global(slot)),
                 _ => {}
             }
@@ -319,7 +320,7 @@ impl Scan<'_> {
             Op::Load(field) => {
                 args[0].reg().is_some_and(|it| self.facts.definitions.constants.contains(&it))
                     || !self.facts.may_move_items
-                        && !self.written.contains(&Memory::Items(field.item))
+                        && !self.written.contains(&Memory::Items(field.region()))
             }
             Op::GetGlobal(slot) => !self.written.contains(&Memory::Global(slot)),
             _ => op.is_movable(),
