@@ -92,8 +92,9 @@ pub struct Field {
     pub offset: u16,
     /// The item is one signed byte, and not a slot.
     pub is_byte: bool,
-    /// The same for all collections that could be one and the same.
-    pub class: u16,
+    /// The same for all accesses that could reach one collection while it is written. It is 0 until
+    /// the optimiser has told them apart.
+    pub alias: u16,
 }
 
 /// A store can only change what a load from the same region gives.
@@ -102,11 +103,11 @@ pub type Region = (LayoutId, u16);
 impl Field {
     /// The first slot of an item.
     pub fn first(item: LayoutId, stride: usize) -> Self {
-        Self { item, stride: stride as u16, offset: 0, is_byte: false, class: 0 }
+        Self { item, stride: stride as u16, offset: 0, is_byte: false, alias: 0 }
     }
 
     pub fn region(self) -> Region {
-        (self.item, self.class)
+        (self.item, self.alias)
     }
 
     /// The field that lies so many slots further on.

@@ -59,8 +59,16 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Evaluates the arguments. A list that is nothing but numbers in registers stays unbuilt, and so does a
-    /// straight selection that is walked once.
+    /// Whether nobody could tell if one argument is evaluated before all the others.
+    fn may_go_first(&self, argument: &'a Expr, all: &'a [Expr]) -> bool {
+        let clobbers = Clobbers::of([argument]);
+        all.iter().filter(|&other| !std::ptr::eq(other, argument)).all(|other| {
+            is_atom(other) && other.root().is_none_or(|id| !self.is_clobbered(id, &clobbers))
+        })
+    }
+
+    /// Evaluates the arguments. A list that is nothing but numbers in registers stays unbuilt, and
+    /// so does a straight selection that is walked once.
     fn inlined_frame(
         &mut self,
         id: FunctionId,
@@ -81,8 +89,7 @@ impl<'a> Lowerer<'a> {
             {
                 bindings.insert(parameter, Binding::Sequence(sequence.clone()));
             } else if need == Some(Need::Walk)
-                // It is evaluated out of turn.
-                && arguments.iter().all(|it| std::ptr::eq(it, argument) || is_atom(it))
+                && self.may_go_first(argument, arguments)
                 && let Some(selection) = self.checked_selection(argument, clobbers)
             {
                 bindings.insert(parameter, Binding::Sequence(selection.into()));

@@ -48,6 +48,8 @@ pub struct Options {
     pub trace: bool,
     /// For an export: the IR says which variable each register stands for.
     pub keeps_names: bool,
+    /// For an export, whose runtime has nothing narrower than a slot.
+    pub keeps_cells_wide: bool,
     /// For a long export: no code is repeated for the sake of speed.
     pub is_compact: bool,
     /// For tests, which compare the usual code with this: the program's own code borrows nothing,

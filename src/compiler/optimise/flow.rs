@@ -109,9 +109,9 @@ impl Flow {
         classes.for_each(|class| *class = roots[*class]);
     }
 
-    /// Gives each load and store its class. Two classes that get one number only seem to overlap.
+    /// Numbers each load and store by its class. Two classes that get one number only seem to overlap.
     /// Those with no store all keep 0, so that loads from two mentions of a constant are alike.
-    pub fn tell_accesses(&self, program: &mut Program) {
+    pub fn assign_regions(&self, program: &mut Program) {
         let mut numbers = vec![0; self.len()];
         for Use { location: (number, at), arguments, .. } in &self.uses {
             if let Op::Store(_) = program.functions[*number].code[*at].op
@@ -123,7 +123,7 @@ impl Flow {
         for Use { location: (number, at), arguments, .. } in &self.uses {
             if let Op::Load(field) | Op::Store(field) = &mut program.functions[*number].code[*at].op
             {
-                field.class = arguments[0].map_or(0, |class| numbers[class]);
+                field.alias = arguments[0].map_or(0, |class| numbers[class]);
             }
         }
     }

@@ -93,11 +93,11 @@ fn optimise_classes(program: &mut Program, options: Options) {
     let flow = flow::Flow::of(program);
     let cells = cells::Cells::of(program, &flow);
     let mut edits = vec![edits::Edits::new(); program.functions.len()];
-    flow.tell_accesses(program);
+    flow.assign_regions(program);
     scratch::enlarge_scratch_lists(program, &flow);
     sizes::share_sizes(program, &flow, &mut edits);
-    // The REPL and a trace look at every value, and an export's runtime has slots alone.
-    if !(options.keeps_globals || options.trace || options.keeps_names) {
+    // The REPL and a trace look at every value.
+    if !(options.keeps_globals || options.trace || options.keeps_cells_wide) {
         narrowing::narrow_cells(program, &flow, &cells);
     }
     cells.note_at_loads(program, &flow, &mut edits);

@@ -86,7 +86,7 @@ fn choose(program: &Program, flow: &Flow, cells: &Cells) -> Vec<bool> {
 /// The layout of the items, if this makes a list at its final length.
 fn made_whole(program: &Program, inst: &Inst, is_grid: bool) -> Option<LayoutId> {
     match inst.op {
-        // A list that is made so is often short, and then better off with no native.
+        // Only for a grid: a list that is made so is often short, and a native would slow it.
         Op::NewList(item, _) if is_grid && inst.args[0] == inst.args[1] => Some(item),
         Op::Native(number, _) => match program.natives[number as usize] {
             Native::Filled(item) | Native::Repeated(item) => Some(item),

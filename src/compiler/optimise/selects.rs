@@ -2,7 +2,8 @@
 //! mispredicted.
 //!
 //! An arm may compute its value with one cheap operation, which then runs either way. If that could
-//! overflow, it gets a harmless operand when its arm is not chosen: `n += if wanted { x } else { 0 }`.
+//! overflow, it gets a harmless operand when its arm is not chosen: `if wanted { n += x }` becomes
+//! `n += if wanted { x } else { 0 }`.
 
 use sim_ir::{Function, Inst, Label, Op, Operand, Operator, Reg, Test};
 

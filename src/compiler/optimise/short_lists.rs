@@ -1,7 +1,8 @@
 //! Does without the heap for a plain list of a fixed length.
 //!
-//! One that is only written at known places, and read there or at one of two, becomes registers. One that a loop makes and
-//! drops in every round is kept for the next, unless something else has taken a reference to it.
+//! One that is only written at known places, and read there or at one of two, becomes registers.
+//! One that a loop makes and drops in every round is kept for the next, unless something else has
+//! taken a reference to it.
 
 use hashbrown::{HashMap, HashSet};
 use sim_ir::native::Native;

@@ -57,7 +57,12 @@ pub fn to_cpp(
     let unknown = Source { name: String::new(), text: String::new() };
     let source = sources.get(program.checked.main.span.source).unwrap_or(&unknown);
     let written = |is_compact| {
-        let lowering = lower::Options { keeps_names: true, is_compact, ..Default::default() };
+        let lowering = lower::Options {
+            keeps_names: true,
+            keeps_cells_wide: true,
+            is_compact,
+            ..Default::default()
+        };
         write(&program.to_ir(lowering), source, options)
     };
     let mut forms: Vec<String> = written(false).into_iter().flatten().collect();

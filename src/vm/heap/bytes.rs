@@ -16,13 +16,17 @@ impl Heap {
         times: usize,
     ) -> Result<Handle, OutOfMemory> {
         let list = self.new_bytes(times.saturating_mul(items.len()))?;
-        match items {
-            [only] => list.bytes_mut().fill(*only as i8),
-            _ => list
-                .bytes_mut()
-                .iter_mut()
-                .zip(items.iter().cycle())
-                .for_each(|(byte, &item)| *byte = item as i8),
+        let bytes = list.bytes_mut();
+        if let [only] = items {
+            bytes.fill(*only as i8);
+            return Ok(list);
+        }
+        bytes.iter_mut().zip(items).for_each(|(byte, &item)| *byte = item as i8);
+        let mut filled = items.len();
+        while filled < bytes.len() {
+            let more = filled.min(bytes.len() - filled);
+            bytes.copy_within(..more, filled);
+            filled += more;
         }
         Ok(list)
     }

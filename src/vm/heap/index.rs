@@ -12,8 +12,8 @@ use super::{Handle, Heap, OutOfMemory};
 /// Fewer entries are found quickly enough by hashing, and take less room so.
 const MIN_DENSE_ENTRIES: usize = 7;
 
-/// A table that has grown this far is taken to become as large as the last one like it.
-const MIN_FORETOLD_ENTRIES: usize = 100;
+/// A smaller table grows quickly enough.
+const MIN_REMEMBERED_ENTRIES: usize = 100;
 
 /// Compiled code reads the first two fields.
 #[derive(Clone)]
@@ -89,13 +89,12 @@ impl Heap {
             Some(dense) => Some(dense.bounds_with(key)).filter(|it| it.volume() <= 10 * len + 64),
             None => self.dense_bounds(table, Some(key)),
         };
-        // A table that each round of a simulation builds anew need not grow step by step again.
-        let key = index.key;
-        let is_like_last =
-            |last: &mut (LayoutId, usize)| last.0 == key && len >= MIN_FORETOLD_ENTRIES;
-        let foretold = self.last_hashed.take_if(is_like_last).map_or(0, |last| last.1);
-        let affordable = foretold.min(self.bytes_left() / 256);
-        self.reindex(table, bounds, affordable.max(2 * len.max(1)))
+        // A table that each round of a simulation builds anew can skip its last, costliest growth.
+        let room = match self.last_dropped {
+            Some((key, last_len)) if key == index.key && last_len <= 4 * len => last_len,
+            _ => 0,
+        };
+        self.reindex(table, bounds, room.min(self.bytes_left() / 256).max(2 * len.max(1)))
     }
 
     /// The box around a hashed table's keys and one more, if they fill enough of it.
@@ -236,8 +235,8 @@ impl Heap {
 
     pub(super) unsafe fn discard_index(&mut self, table: Handle) {
         let index = self.index(table);
-        if index.hashed.len() > MIN_FORETOLD_ENTRIES && self.dense_bounds(table, None).is_none() {
-            self.last_hashed = Some((index.key, table.len()));
+        if index.hashed.len() > MIN_REMEMBERED_ENTRIES && self.dense_bounds(table, None).is_none() {
+            self.last_dropped = Some((index.key, table.len()));
         }
         self.refund(self.index(table).bytes());
         let index = self.index_mut(table);

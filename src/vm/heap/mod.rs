@@ -76,8 +76,8 @@ pub struct Heap {
     first_index: *mut Index,
     marks: marks::MarkPool,
     unused_indexes: Vec<u32>,
-    /// The key and the length of the last large table that ended with a hash index.
-    last_hashed: Option<(LayoutId, usize)>,
+    /// The key's layout and the length of the last large table that ended with a hash index.
+    last_dropped: Option<(LayoutId, usize)>,
     /// Where a str was last found in a small table, by their addresses. Any position is harmless.
     guesses: [u8; tables::GUESSES],
 }
@@ -111,7 +111,7 @@ impl Heap {
             first_index: std::ptr::null_mut(),
             marks: marks::MarkPool::default(),
             unused_indexes: Vec::new(),
-            last_hashed: None,
+            last_dropped: None,
             guesses: [u8::MAX; _],
         }
     }
