@@ -168,6 +168,26 @@ fn a_constant_list_is_not_copied_for_each_of_many_uses() {
 }
 
 #[test]
+fn a_small_set_does_not_inherit_the_room_of_a_large_one() {
+    let program = "fn spread(n: int) -> set[int] { set(i * 1000003 for i in 0..n) }
+print(spread(100_000).len)
+let small, all = spread(150), []
+for i in 1..=200 { let more = small; more.add(-i); all.push(more) }
+print(all.len)";
+    run_text(program, &["--max-memory", "16"], "").expect(0, &["200"]);
+}
+
+#[test]
+fn cells_that_take_a_byte_count_as_slots_and_are_given_back() {
+    let program = "read n\nfor i in 0..50 { let seen = grid(n, n, false); seen[i, i] = true; assert seen.count(true) == 1 }";
+    for engine in ENGINES {
+        let run = |n| run_text(program, &["--max-memory", "1", "--engine", engine], n);
+        run("300").expect(0, &[]);
+        run("400").expect(1, &["sim::limit::memory"]);
+    }
+}
+
+#[test]
 fn a_small_flood_takes_little_memory() {
     let program =
         "let g = grid(100, 100, p => (p.r + p.c) % 2)\nprint([g.flood(p) for p in g].len)";
@@ -221,7 +241,7 @@ fn the_time_limit_stops_loops_and_built_ins() {
         "let xs, i = [0, 0], 0; while xs[i] == 0 { i += 1; if i == 2 { i = 0 } }",
         "let xs, i = ring([0, 0]), 0; while xs[i] == 0 { i += 1 }",
         "let q, i = [1], 0; while i < q.len { q.push(q[i] % (i + 1) + 7); i += 1 }",
-        "let s = 1; for x in [9] * 10 ** 7 { for i in 0..8 for j in 0..8 { s = (s + i + j) / x - 9 } }; print(s)",
+        "let s = 1; for x in [9, 7] * 10 ** 7 { for i in 0..8 for j in 0..8 { s = (s + i + j) / x - 9 } }; print(s)",
         "fn f(n: int) { if n > 0 { f(n - 1); f(n - 1) } }; f(99)",
         "print(a == b)",
         "print([a, b].sorted.len)",

@@ -159,7 +159,7 @@ fn numbers_may_be_close_and_letters_of_either_case() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_peak_memory_of_a_sim_program_is_shown_for_each_case() {
-    let program = "read n\nlet xs = [1] * (n << 17)\nxs[n] = 2\nprint(xs.sum > 0)";
+    let program = "read n\nlet xs = [1000] * (n << 17)\nxs[n] = 2\nprint(xs.sum > 0)";
     let answers = [("a.out", "true"), ("b.out", "true")];
     let folder =
         cases(&[&[("p.sim", program), ("a.in", "64"), ("b.in", "1")], &answers[..]].concat());

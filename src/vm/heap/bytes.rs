@@ -2,6 +2,9 @@
 //!
 //! The compiler only makes one where it is never resized, and nothing but loads, stores and
 //! reductions looks at its items. Its tag names no layout, so any other use would fail at once.
+//!
+//! It counts against the memory limit as if its items were slots, so that whether a program passes
+//! a limit does not depend on what the compiler could prove.
 
 use sim_ir::layout::{LayoutId, Slot};
 
@@ -43,11 +46,20 @@ impl Heap {
         Ok(copy)
     }
 
+    /// All but the header's block.
+    pub(super) unsafe fn free_bytes(&mut self, list: Handle) {
+        self.refund(saved_bytes(list.len()));
+        self.free_buffer(list, 1);
+    }
+
     unsafe fn new_bytes(&mut self, len: usize) -> Result<Handle, OutOfMemory> {
         if len > MAX_LEN as usize {
             return Err(OutOfMemory);
         }
-        let list = self.new_list(LayoutId::INT, len.div_ceil(size_of::<Slot>()))?;
+        let saved = saved_bytes(len);
+        self.charge(saved)?;
+        let slots = len.div_ceil(size_of::<Slot>());
+        let list = self.new_list(LayoutId::INT, slots).inspect_err(|_| self.refund(saved))?;
         let header = list.header_mut();
         header.len = len as u32;
         header.room = len as u32;
@@ -56,10 +68,14 @@ impl Heap {
     }
 }
 
+fn saved_bytes(len: usize) -> usize {
+    (len - len.div_ceil(size_of::<Slot>())).saturating_mul(size_of::<Slot>())
+}
+
 impl Handle {
     #[inline]
     pub unsafe fn holds_bytes(self) -> bool {
-        self.header().tag.holds_bytes()
+        self.header().tag.has(Tag::BYTES)
     }
 
     /// Valid until the collection next changes.

@@ -269,8 +269,8 @@ impl Heap {
     #[inline(never)]
     unsafe fn free_contents(&mut self, handle: Handle) {
         let tag = handle.header().tag;
-        if tag.holds_bytes() {
-            return self.free_buffer(handle, 1);
+        if tag.has(Tag::BYTES) {
+            return self.free_bytes(handle);
         }
         let stride = self.stride(handle);
         self.release_values(tag.item(), handle.slots(stride));

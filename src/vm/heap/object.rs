@@ -52,9 +52,9 @@ impl Tag {
     pub const TABLE: u32 = 4;
     /// Its items hold collections.
     pub const NESTED: u32 = 1 << 11;
-    /// In place of a layout: its items are bytes.
-    pub const BYTES: u32 = u32::MAX << 12;
-    pub const HAS_CONTENTS: u32 = Self::BUFFERED | Self::TABLE | Self::NESTED;
+    /// Its items are bytes. This is the top bit of the layout, which then names none.
+    pub const BYTES: u32 = 1 << 31;
+    pub const HAS_CONTENTS: u32 = Self::BUFFERED | Self::TABLE | Self::NESTED | Self::BYTES;
 
     pub fn new(item: LayoutId, block_bytes: usize, is_nested: bool) -> Self {
         let nested = if is_nested { Self::NESTED } else { 0 };
@@ -63,10 +63,6 @@ impl Tag {
 
     pub fn item(self) -> LayoutId {
         LayoutId(self.0 >> 12)
-    }
-
-    pub fn holds_bytes(self) -> bool {
-        self.0 >= Self::BYTES
     }
 
     pub fn block_bytes(self) -> usize {
