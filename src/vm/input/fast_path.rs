@@ -21,9 +21,9 @@ pub(super) enum Token {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct FastPath<'a> {
-    pub token: Token,
-    pub domain: Domain<'a>,
+pub(crate) struct FastPath<'a> {
+    token: Token,
+    domain: Domain<'a>,
     /// What is taken off a number that counts from 1.
     base: Slot,
     /// Bits for values from 0 to 127 that are known to be in the domain.
@@ -50,6 +50,22 @@ impl<'a> FastPath<'a> {
             self.small[value as usize / 64] |= 1 << (value % 64);
         }
         self
+    }
+
+    /// The same with nothing borrowed, if its bits or a range can stand for its domain.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn detached(self) -> Option<FastPath<'static>> {
+        let Self { token, domain, base, small } = self.for_many();
+        let domain = match domain {
+            Domain::Between(first, last) => Domain::Between(first, last),
+            Domain::Among(all)
+                if all.len() <= 128 && all.iter().all(|it| (0..128).contains(it)) =>
+            {
+                Domain::Among(&[])
+            }
+            Domain::Among(_) => return None,
+        };
+        Some(FastPath { token, domain, base, small })
     }
 
     #[inline(always)]

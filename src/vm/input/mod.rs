@@ -30,6 +30,7 @@ use sim_source::diagnostic::{Diagnostic, InputExcerpt};
 use smallvec::SmallVec;
 
 pub(crate) use self::domain::Arguments;
+pub(crate) use self::fast_path::FastPath;
 use self::generator::Generator;
 use self::reader::Reader;
 pub use self::survey::{Reach, Survey};
@@ -151,7 +152,12 @@ impl<'io> Input<'io> {
     /// Reads an item that is one plain token, if this one is.
     #[inline(always)]
     pub(crate) fn read_plain(&mut self, plan: &ReadPlan, arguments: Arguments) -> Option<Slot> {
-        self.reader.read_plain(plan, arguments)
+        self.read_by(&FastPath::of(&plan.shape.kind, arguments)?)
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_by(&mut self, fast_path: &FastPath) -> Option<Slot> {
+        self.reader.read_by(fast_path)
     }
 
     /// Reads one item into `result`, which owns the collections in it.

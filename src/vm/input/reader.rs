@@ -46,9 +46,10 @@ impl<'io> Reader<'io> {
 
     /// Reads an item that is one plain token, if this one is.
     #[inline(always)]
-    pub fn read_plain(&mut self, plan: &ReadPlan, arguments: Arguments) -> Option<Slot> {
-        let fast_path =
-            FastPath::of(&plan.shape.kind, arguments).filter(|_| self.survey.is_none())?;
+    pub fn read_by(&mut self, fast_path: &FastPath) -> Option<Slot> {
+        if self.survey.is_some() {
+            return None;
+        }
         let (value, taken) = fast_path.scan(self.stream.arrived(), true)?;
         self.stream.item = self.stream.offset()..self.stream.offset() + taken;
         self.stream.advance(taken);

@@ -35,6 +35,10 @@ impl Translator<'_, '_, '_> {
             }
             Op::Native(number, site) => {
                 let native = &self.run.program.natives[number as usize];
+                let done = match native {
+                    Native::Read(plan) => self.try_prepared_read(plan, inst),
+                    _ => None,
+                };
                 let helper = match native {
                     Native::Read(_) => helpers::read,
                     Native::Write(_) => helpers::write,
@@ -48,6 +52,9 @@ impl Translator<'_, '_, '_> {
                 let status =
                     self.helper(helper as *const (), &[native, buffer, results, arguments, site]);
                 self.stop_if_stopped(status);
+                if let Some(done) = done {
+                    self.go_on_in(done);
+                }
                 self.take_results(&inst.outs);
             }
             Op::Call(number, site) => {

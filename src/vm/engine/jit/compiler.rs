@@ -18,6 +18,7 @@ use super::cost::is_affordable;
 use super::memory::TRUSTED;
 use super::translate::{Region, translate};
 use crate::engine::Run;
+use crate::input::FastPath;
 
 pub(super) struct Compiler {
     pub module: ManuallyDrop<JITModule>,
@@ -27,6 +28,9 @@ pub(super) struct Compiler {
     waiting: Vec<(FuncId, u32)>,
     /// Gives a helper a way in that preserves every register, by the helper's address.
     trampolines: HashMap<usize, FuncId>,
+    /// Compiled code has their addresses.
+    #[expect(clippy::vec_box)]
+    pub fast_paths: Vec<Box<FastPath<'static>>>,
     is_broken: bool,
 }
 
@@ -56,6 +60,7 @@ impl Compiler {
             functions: HashMap::new(),
             waiting: Vec::new(),
             trampolines: HashMap::new(),
+            fast_paths: Vec::new(),
             is_broken: false,
         })
     }

@@ -1,6 +1,6 @@
 //! What compiled code calls. Each gets the run that is in progress, and reports a fault in it.
 
-use std::mem::offset_of;
+use std::mem::{MaybeUninit, offset_of};
 
 use sim_ir::arithmetic::checked;
 use sim_ir::layout::{LayoutId, Slot};
@@ -10,7 +10,7 @@ use sim_ir::{Operator, SiteId};
 use super::STOPPED;
 use crate::engine::{Run, interpreter};
 use crate::heap::{Handle, OutOfMemory};
-use crate::input::Arguments;
+use crate::input::{Arguments, FastPath};
 use crate::view::Values;
 use crate::{Fault, natives};
 
@@ -159,6 +159,15 @@ pub(super) unsafe extern "C" fn read(
         }
     }
     native(run, read, buffer, results, arguments, site)
+}
+
+/// Gives 1 and the value of the next token, if that is plain and allowed; or else 0.
+pub(super) extern "C" fn read_prepared(
+    run: &mut Run,
+    path: &FastPath,
+    value: &mut MaybeUninit<Slot>,
+) -> Slot {
+    run.runtime.input.read_by(path).map(|found| value.write(found)).is_some().into()
 }
 
 /// `Native::Find` or `Native::FindOrAdd`, which searches spend their time in. Gives one more than

@@ -13,6 +13,7 @@ mod isolation;
 mod memory;
 mod operations;
 mod polling;
+mod reads;
 mod rotations;
 mod small_lists;
 mod speculation;

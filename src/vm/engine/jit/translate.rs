@@ -20,6 +20,7 @@ use super::constants::Constants;
 use super::isolation::Surroundings;
 use super::memory::TRUSTED;
 use super::polling::{MAX_UNPOLLED_WORK, work};
+use super::reads::constant_lists;
 use super::versioning::version_loops;
 use super::{STOPPED, helpers};
 use crate::engine::Run;
@@ -70,6 +71,7 @@ pub(super) struct Translator<'a, 'm, 'io> {
     /// Collections with their data pointers, during a run of arithmetic, checks, loads and stores.
     pub recent_data: Vec<(Value, Value)>,
     pub non_indexes: HashSet<Reg>,
+    pub constant_lists: HashMap<Reg, u32>,
     pub registers: HashMap<Reg, Register>,
     pub labels: HashMap<Label, Block>,
 
@@ -129,6 +131,7 @@ pub(super) fn translate(
         last_item: None,
         recent_data: Vec::new(),
         non_indexes: non_indexes(code),
+        constant_lists: constant_lists(function),
         registers: HashMap::new(),
         labels: HashMap::new(),
         loops: Vec::new(),
