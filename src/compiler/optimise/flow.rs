@@ -109,8 +109,8 @@ impl Flow {
         classes.for_each(|class| *class = roots[*class]);
     }
 
-    /// Numbers each load and store by its class. Two classes that get one number only seem to overlap.
-    /// Those with no store all keep 0, so that loads from two mentions of a constant are alike.
+    /// Numbers each load and store by its class. Two classes that get one number only seem to
+    /// overlap. Those with no store keep 0, so that loads from two mentions of a constant match.
     pub fn assign_regions(&self, program: &mut Program) {
         let mut numbers = vec![0; self.len()];
         for Use { location: (number, at), arguments, .. } in &self.uses {
