@@ -197,11 +197,14 @@ impl Heap {
         hash: u32,
     ) -> Result<Option<usize>, Fault> {
         let index = self.index(table);
+        if !index.has_str_keys {
+            return self.find_compared(table, key, hash);
+        }
         // Two keys seldom have one hash, so the first with this one mostly settles it.
         let Some(&(position, _)) = index.hashed.find(widen(hash), |entry| entry.1 == hash) else {
             return Ok(None);
         };
-        if index.has_str_keys && self.has_str_at(table, position, key[0]) {
+        if self.has_str_at(table, position, key[0]) {
             return Ok(Some(position as usize));
         }
         self.find_compared(table, key, hash)

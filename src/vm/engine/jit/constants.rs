@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use hashbrown::HashMap;
 use sim_ir::layout::Slot;
 use sim_ir::{Function, Op, Reg};
 
@@ -54,4 +55,20 @@ impl Constants {
     pub fn value_of(&self, reg: Reg) -> Option<Slot> {
         self.0.binary_search_by_key(&reg, |it| it.0).ok().map(|at| self.0[at].2)
     }
+}
+
+/// The registers that only ever hold one of the program's constants, with its number.
+pub(super) fn constant_lists(function: &Function) -> HashMap<Reg, u32> {
+    let mut is_assigned = vec![false; function.registers as usize];
+    is_assigned[..function.parameters.len()].fill(true);
+    let mut lists = HashMap::new();
+    for inst in &function.code {
+        for &out in &inst.outs {
+            match (std::mem::replace(&mut is_assigned[out as usize], true), inst.op) {
+                (false, Op::GetConstant(number)) => lists.insert(out, number),
+                _ => lists.remove(&out),
+            };
+        }
+    }
+    lists
 }

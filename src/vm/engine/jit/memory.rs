@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, InstructionData, MemFlagsData, Opcode, Value};
 use cranelift_frontend::Variable;
 
-use sim_ir::{Binary, Field, Inst, Op, Operand, Reg, SiteId, Size, Test};
+use sim_ir::{Field, Inst, Op, Operand, Reg, SiteId, Size, Test};
 
 use super::helpers;
 use super::translate::Translator;
@@ -82,19 +82,18 @@ impl Translator<'_, '_, '_> {
             None => self.recent_data(args[0]),
         };
         let bytes = if field.is_byte { 1 } else { 8 * i64::from(field.stride) };
-        let size = self.int(bytes);
         let address = match (inst.args[1], self.summands(args[1])) {
             (Operand::Const(index), _) => {
                 self.builder.ins().iadd_imm_s(data, index.wrapping_mul(bytes))
             }
             // The constant is then part of the addressing mode, and the sum is never made.
             (Operand::Reg(index), Some((base, step))) if !self.non_indexes.contains(&index) => {
-                let offset = self.binary(Binary::Multiply, base, size, Some(bytes));
+                let offset = self.times(base, bytes);
                 let near = self.builder.ins().iadd(data, offset);
                 self.builder.ins().iadd_imm_s(near, step.wrapping_mul(bytes))
             }
             _ => {
-                let offset = self.binary(Binary::Multiply, args[1], size, Some(bytes));
+                let offset = self.times(args[1], bytes);
                 self.builder.ins().iadd(data, offset)
             }
         };

@@ -61,6 +61,11 @@ impl Translator<'_, '_, '_> {
         self.builder.ins().load(I64, TRUSTED, address, 0)
     }
 
+    pub fn times(&mut self, value: Value, factor: i64) -> Value {
+        let constant = self.int(factor);
+        self.binary(Binary::Multiply, value, constant, Some(factor))
+    }
+
     pub fn binary(
         &mut self,
         operation: Binary,

@@ -1,30 +1,13 @@
 //! A `read` of one token whose shape is the same every time: what it allows is worked out once.
 
 use cranelift_codegen::ir::{Block, InstBuilder};
-use hashbrown::HashMap;
 use sim_ir::shape::ReadPlan;
-use sim_ir::{Function, Inst, Op, Operand, Reg};
+use sim_ir::{Inst, Operand};
 
 use super::helpers;
 use super::translate::Translator;
 use crate::input::{Arguments, FastPath};
 use crate::view::Values;
-
-/// The registers that only ever hold one of the program's constants, with its number.
-pub(super) fn constant_lists(function: &Function) -> HashMap<Reg, u32> {
-    let mut is_assigned = vec![false; function.registers as usize];
-    is_assigned[..function.parameters.len()].fill(true);
-    let mut lists = HashMap::new();
-    for inst in &function.code {
-        for &out in &inst.outs {
-            match (std::mem::replace(&mut is_assigned[out as usize], true), inst.op) {
-                (false, Op::GetConstant(number)) => lists.insert(out, number),
-                _ => lists.remove(&out),
-            };
-        }
-    }
-    lists
-}
 
 impl Translator<'_, '_, '_> {
     /// Gives the block that a plain token leads to, with its value in the scratch buffer. The code

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I64, I64X2};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use sim_ir::native::Native;
-use sim_ir::{Binary, Inst, Op, Operand, Program, SiteId};
+use sim_ir::{Inst, Op, Operand, Program, SiteId};
 
 use super::helpers;
 use super::translate::Translator;
@@ -47,11 +47,6 @@ impl Translator<'_, '_, '_> {
             self.rare_helper(helpers::rotate_run as *const (), &[list, start, end, k, site]);
         self.stop_if_stopped(status);
         self.go_on_in(done);
-    }
-
-    fn times(&mut self, value: Value, factor: i64) -> Value {
-        let constant = self.int(factor);
-        self.binary(Binary::Multiply, value, constant, Some(factor))
     }
 
     /// With so many vectors from each end, if that covers the items and stays among them.

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 use sim_ir::layout::LayoutId;
-use sim_ir::{Binary, Inst, SiteId};
+use sim_ir::{Inst, SiteId};
 
 use super::helpers;
 use super::memory::TRUSTED;
@@ -36,8 +36,7 @@ impl Translator<'_, '_, '_> {
                 let fits =
                     self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, room, most);
                 self.go_on_if(fits, slow);
-                let bytes = self.int(4 * slots as i64);
-                let wanted = self.binary(Binary::Multiply, room, bytes, Some(4 * slots as i64));
+                let wanted = self.times(room, 4 * slots as i64);
                 let wanted = self.builder.ins().iadd_imm_s(wanted, 7);
                 let step = self.builder.ins().band_imm_s(wanted, -8);
                 let tag = self.builder.ins().iadd_imm_s(step, bare_tag);

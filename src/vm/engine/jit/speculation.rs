@@ -9,6 +9,8 @@ use sim_ir::{
     Binary, Function, Inst, Label, Op, Operand, Operator, Program, Reg, Region, Size, Test,
 };
 
+use super::constants::constant_lists;
+
 /// The most rounds that guards vouch for: few enough to need no poll, and to overflow nothing.
 const MAX_ROUNDS: i64 = 1 << 16;
 const MAX_STEP: i64 = 1 << 20;
@@ -20,26 +22,21 @@ pub(super) struct Definitions {
     counts: Vec<u32>,
     unshared: HashSet<Reg>,
     /// Those that hold one of the program's constants, whose items never change.
-    constants: HashSet<Reg>,
+    constants: HashMap<Reg, u32>,
 }
 
 impl Definitions {
     pub fn of(function: &Function) -> Self {
         let mut counts = vec![0; function.registers as usize];
         counts[..function.parameters.len()].fill(1);
-        let mut constants = HashSet::new();
         let mut unshared = HashSet::new();
         for inst in &function.code {
             match inst.op {
                 Op::Unshare(_) => _ = unshared.insert(inst.outs[0]),
                 _ => inst.outs.iter().for_each(|&out| counts[out as usize] += 1),
             }
-            if let Op::GetConstant(_) = inst.op {
-                constants.insert(inst.outs[0]);
-            }
         }
-        constants.retain(|&reg| counts[reg as usize] == 1 && !unshared.contains(&reg));
-        Self { counts, unshared, constants }
+        Self { counts, unshared, constants: constant_lists(function) }
     }
 
     fn is_single(&self, reg: Reg) -> bool {
@@ -318,7 +315,7 @@ impl Scan<'_> {
     fn may_hoist(&self, op: Op, args: &[Operand]) -> bool {
         match op {
             Op::Load(field) => {
-                args[0].reg().is_some_and(|it| self.facts.definitions.constants.contains(&it))
+                args[0].reg().is_some_and(|it| self.facts.definitions.constants.contains_key(&it))
                     || !self.facts.may_move_items
                         && !self.written.contains(&Memory::Items(field.region()))
             }

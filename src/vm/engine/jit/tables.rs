@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
-use sim_ir::{Binary, SiteId, Test};
+use sim_ir::{SiteId, Test};
 
 use super::helpers;
 use super::memory::TRUSTED;
@@ -65,8 +65,7 @@ impl Translator<'_, '_, '_> {
         let heap = self.run_field(helpers::HEAP);
         let first_index = self.builder.ins().load(I64, TRUSTED, heap, Heap::FIRST_INDEX);
         let number = self.size(table, Object::SIDE);
-        let bytes = self.int(size_of::<Index>() as i64);
-        let offset = self.binary(Binary::Multiply, number, bytes, Some(size_of::<Index>() as i64));
+        let offset = self.times(number, size_of::<Index>() as i64);
         let index = self.builder.ins().iadd(first_index, offset);
         let dense = self.field(index, offset_of!(Index, dense));
         self.go_on_if(dense, slow);

@@ -16,11 +16,10 @@ use hashbrown::{HashMap, HashSet};
 use sim_ir::{Function, Inst, Label, Op, Operand, Program, Reg, SiteId, Test};
 
 use super::compiler::Compiler;
-use super::constants::Constants;
+use super::constants::{Constants, constant_lists};
 use super::isolation::Surroundings;
 use super::memory::TRUSTED;
 use super::polling::{MAX_UNPOLLED_WORK, work};
-use super::reads::constant_lists;
 use super::versioning::version_loops;
 use super::{STOPPED, helpers};
 use crate::engine::Run;
