@@ -24,3 +24,10 @@ pub(crate) fn is_ctrl_c_ignored() -> bool {
         action.sa_sigaction == libc::SIG_IGN
     }
 }
+
+/// An exit that a signal handler may take: nothing is flushed or dropped.
+#[allow(unsafe_code)]
+pub(crate) fn exit_at_once(code: i32) -> ! {
+    // SAFETY: it has no preconditions.
+    unsafe { libc::_exit(code) }
+}

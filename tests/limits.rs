@@ -282,6 +282,11 @@ mod unix {
         Ran { code, stdout: String::new(), stderr }
     }
 
+    fn press_ctrl_c(child: &Child) {
+        let status = Command::new("kill").args(["-INT", &child.id().to_string()]).status();
+        assert!(status.expect("kill runs").success());
+    }
+
     const STUCK: [&str; 4] = ["loop {}", "print(a == b)", "read n", "print(a)"];
 
     #[test]
@@ -304,15 +309,21 @@ mod unix {
             child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
             // Lets it begin to wait, if it is going to. It must stop either way.
             std::thread::sleep(std::time::Duration::from_millis(120));
-            assert!(
-                Command::new("kill")
-                    .args(["-INT", &child.id().to_string()])
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+            press_ctrl_c(&child);
             wait(child).expect(130, &["stopped by Ctrl-C", "test.sim:2:"]);
         });
+    }
+
+    #[test]
+    fn a_second_ctrl_c_ends_a_run_that_is_stuck_on_a_full_pipe() {
+        let workspace = Workspace::with(&[("test.sim", "print([0] * 10 ** 6)")]);
+        let mut child = spawn(interruptible_sim().arg("test.sim"), &workspace);
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        for pause in [500, 1500] {
+            std::thread::sleep(std::time::Duration::from_millis(pause));
+            press_ctrl_c(&child);
+        }
+        wait(child).expect(130, &[]);
     }
 
     #[test]

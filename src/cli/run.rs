@@ -42,6 +42,8 @@ pub(super) fn run(arguments: &Arguments, console: Console) -> Result<(), Exit> {
         Some(_) => Output::new(Box::new(PollingStdout)),
         None => Output::new(Box::new(io::stdout())),
     };
+    #[cfg(unix)]
+    super::interrupts::catch_ctrl_c_without_thread();
     let mut setup = options.setup(input, output);
     setup.screen = Some(Box::new(move |values| {
         console.eprint(&draw::draw(values, &console.drawing(&io::stderr())))
