@@ -201,6 +201,18 @@ fn help_version_and_completions_go_to_standard_output() {
 }
 
 #[test]
+fn the_help_of_a_command_starts_with_its_line_in_the_list_of_commands() {
+    let help = sim(["--help"]).run().stdout;
+    let list = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = list.map_while(|line| line.trim().split_once("  ")).collect();
+    assert!(commands.len() > 15, "{help}");
+    for (name, description) in commands {
+        let own = sim(["help", name]).run().stdout;
+        assert_eq!(own.lines().next(), Some(description.trim()), "{name}");
+    }
+}
+
+#[test]
 fn a_seed_fixes_a_run_and_is_zero_by_default() {
     let run = |options: &[&str]| run_text("print((0..30).shuffled)", options, "").stdout;
     assert_eq!(run(&[]), run(&["--seed", "0"]));

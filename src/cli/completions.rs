@@ -48,6 +48,7 @@ pub(super) fn script(shell: Shell, mut command: Command) -> String {
         template.replace("@COMMANDS@", &COMMANDS.join(" ")).replace("@NAMES@", &names.join(" "))
     };
     if shell == Shell::Zsh {
+        command.build();
         command = COMMANDS.iter().fold(command, |all, name| all.mut_subcommand(name, marked));
     }
     let mut bytes = Vec::new();

@@ -55,7 +55,10 @@ struct Arguments {
     color: clap::ColorChoice,
 }
 
+// Only the chosen command's options are built. A doc comment on one of their structs would then
+// replace the description here.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Run a program
     Run(run::Arguments),

@@ -18,7 +18,7 @@ use super::settings::Settings;
 use crate::file_kind::is_executable;
 use crate::judge::{self, BuildError, Executable, Judge, Language, SimSolution, Solution};
 
-/// How a solution is built, and how its output is judged.
+// How a solution is built, and how its output is judged.
 #[derive(clap::Args)]
 pub(super) struct JudgeOptions {
     /// Build the solution with this compiler and flags, as in 'clang++ -O1', or just these flags
