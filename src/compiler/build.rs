@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let text: String = FILES.iter().map(|file| file.1).collect();
     let block = sim_syntax::parse(SourceId::LIBRARY, &text).map_err(|_| syntax_errors(&text))?;
-    let mut packed = Vec::new();
+    let mut packed = postcard::to_stdvec(&block.statements.len())?;
     let mut primitives = Vec::new();
     for statement in &block.statements {
         let StatementKind::Function(function) = &statement.kind else {
@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         packed.extend(postcard::to_stdvec(&Entry {
             name,
             topic: before.lines().rev().find_map(|line| line.strip_prefix("#! ")).unwrap_or(""),
-            manual: comment,
+            manual: &postcard::to_stdvec(comment)?,
             attributes,
             heading: text[heading].trim_end(),
             is_verb,

@@ -136,14 +136,22 @@ pub type Operands = SmallVec<[Operand; 3]>;
 pub type Regs = SmallVec<[Reg; 2]>;
 
 /// All arguments are read before any result is written.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Inst {
     pub op: Op,
     pub outs: Regs,
     pub args: Operands,
 }
 
+/// A `SmallVec` clones item by item, which would be a large part of most passes.
+impl Clone for Inst {
+    fn clone(&self) -> Self {
+        Self::new(self.op, &self.outs, &self.args)
+    }
+}
+
 impl Inst {
+    #[inline]
     pub fn new(op: Op, outs: &[Reg], args: &[Operand]) -> Self {
         Self { op, outs: Regs::from_slice(outs), args: Operands::from_slice(args) }
     }
@@ -174,6 +182,12 @@ impl Function {
         self.labels - 1
     }
 
+    /// For a pass that writes the code anew. It leaves room for about as much.
+    pub fn take_code(&mut self) -> Vec<Inst> {
+        let room = Vec::with_capacity(self.code.len() + self.code.len() / 8);
+        std::mem::replace(&mut self.code, room)
+    }
+
     /// How often each register is read or assigned.
     pub fn mention_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.registers as usize];
@@ -183,7 +197,8 @@ impl Function {
 
     /// Drops the pure instructions whose results nothing needs.
     pub fn remove_unused(&mut self) {
-        let mut definitions = vec![SmallVec::<[u32; 2]>::new(); self.registers as usize];
+        let mut definitions: Vec<SmallVec<[u32; 2]>> =
+            (0..self.registers).map(|_| SmallVec::new()).collect();
         let mut waiting: Vec<Reg> = Vec::new();
         for (at, inst) in self.code.iter().enumerate() {
             match inst.op.is_pure() {

@@ -24,13 +24,14 @@ pub struct Definition {
 }
 
 impl Definition {
-    pub(super) fn unpack_all(mut packed: &'static [u8]) -> Vec<Self> {
-        let mut all = Vec::with_capacity(256);
-        while !packed.is_empty() {
+    pub(super) fn unpack_all(packed: &'static [u8]) -> Vec<Self> {
+        let (count, mut packed) = postcard::take_from_bytes(packed).expect(PACKED);
+        let mut all = Vec::with_capacity(count);
+        for number in 0..count {
             let entry: Entry;
             (entry, packed) = postcard::take_from_bytes(packed).expect(PACKED);
             all.push(Self {
-                number: all.len(),
+                number,
                 name: entry.name,
                 topic: entry.topic,
                 entry,
@@ -74,7 +75,8 @@ impl Definition {
 
     /// The lines of its manual entry; none if it shares the entry of an overload before it.
     pub fn manual(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let lines = self.entry.manual.lines().filter_map(|line| line.strip_prefix("##"));
+        let comment: &str = postcard::from_bytes(self.entry.manual).expect(PACKED);
+        let lines = comment.lines().filter_map(|line| line.strip_prefix("##"));
         lines.map(|line| line.strip_prefix(' ').unwrap_or(line))
     }
 

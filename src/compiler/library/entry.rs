@@ -8,8 +8,8 @@ use super::primitive::Primitive;
 pub(super) struct Entry<'a> {
     pub name: &'a str,
     pub topic: &'a str,
-    /// The comment lines above it.
-    pub manual: &'a str,
+    /// The comment lines above it, packed.
+    pub manual: &'a [u8],
     #[serde(borrow)]
     pub attributes: Attributes<'a>,
     /// `name(parameters) -> result`, as written.

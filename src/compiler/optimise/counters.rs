@@ -6,7 +6,7 @@ use sim_ir::{Function, Inst, Op, Operand, Operator, Reg, Test};
 
 pub(super) fn note_counters(function: &mut Function) {
     let partners = function.loop_partners();
-    let input = std::mem::take(&mut function.code);
+    let input = function.take_code();
     let mut is_assigned = vec![false; function.registers as usize];
     let mut notes = Vec::new();
     for (at, inst) in input.iter().enumerate() {

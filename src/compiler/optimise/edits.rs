@@ -10,7 +10,7 @@ pub(super) fn apply(function: &mut Function, mut edits: Edits) {
     if edits.is_empty() {
         return;
     }
-    for (at, inst) in std::mem::take(&mut function.code).into_iter().enumerate() {
+    for (at, inst) in function.take_code().into_iter().enumerate() {
         match edits.remove(&at) {
             Some(code) => function.code.extend(code),
             None => function.code.push(inst),

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use sim_ir::{Function, Inst, Op, Size};
 
 /// Ascending positions in the code.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Positions(smallvec::SmallVec<[usize; 1]>);
 
 impl Positions {
@@ -14,7 +14,7 @@ impl Positions {
 }
 
 /// Where a register is assigned: at all, so that a length may change, and so that sides may.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Assignments {
     value: Positions,
     len: Positions,
@@ -25,20 +25,19 @@ struct Assignments {
 
 pub(super) fn hoist_invariants(function: &mut Function) {
     let partners = function.loop_partners();
-    let mut registers = vec![Assignments::default(); function.registers as usize];
+    let mut registers: Vec<Assignments> =
+        (0..function.registers).map(|_| Assignments::default()).collect();
     let (mut calls, mut global_writes) = (Positions::default(), HashMap::<u32, Positions>::new());
     for (at, inst) in function.code.iter().enumerate() {
         for &out in &inst.outs {
             let assignments = &mut registers[out as usize];
             assignments.value.0.push(at);
-            assignments.len.0.extend(
-                (!matches!(inst.op, Op::Unshare(_) | Op::Changed { keeps_len: true }))
-                    .then_some(at),
-            );
-            assignments
-                .sides
-                .0
-                .extend((!matches!(inst.op, Op::Unshare(_) | Op::Changed { .. })).then_some(at));
+            if !matches!(inst.op, Op::Unshare(_) | Op::Changed { keeps_len: true }) {
+                assignments.len.0.push(at);
+            }
+            if !matches!(inst.op, Op::Unshare(_) | Op::Changed { .. }) {
+                assignments.sides.0.push(at);
+            }
         }
         match inst.op {
             Op::Call(..) => calls.0.push(at),
@@ -46,12 +45,13 @@ pub(super) fn hoist_invariants(function: &mut Function) {
             _ => {}
         }
     }
+    let input = function.take_code();
     // The code so far at each depth: appending to an outer one puts an instruction before a loop.
-    let mut levels: Vec<Vec<Inst>> = vec![Vec::new()];
+    let mut levels: Vec<Vec<Inst>> = vec![std::mem::take(&mut function.code)];
     let mut loops: Vec<(usize, usize)> = Vec::new();
-    for (at, inst) in std::mem::take(&mut function.code).into_iter().enumerate() {
+    for (at, inst) in input.into_iter().enumerate() {
         if inst.op.is_loop_start() {
-            levels.push(Vec::new());
+            levels.push(Vec::with_capacity(partners[at] + 1 - at));
             loops.push((at, partners[at]));
         }
         let mut depth = loops.len();

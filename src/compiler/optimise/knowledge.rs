@@ -72,16 +72,17 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
-    pub fn new(registers: u32) -> Self {
+    /// With room for what most code of that many instructions needs.
+    pub fn new(registers: u32, instructions: usize) -> Self {
         let mut knowledge = Self {
             registers: vec![NONE; registers as usize],
-            values: Vec::new(),
-            formulas: HashMap::new(),
+            values: Vec::with_capacity(instructions),
+            formulas: HashMap::with_capacity(instructions / 4),
             constants: HashMap::new(),
             facts: HashSet::new(),
             upper_bounds: Vec::new(),
             epochs: HashMap::new(),
-            log: Vec::new(),
+            log: Vec::with_capacity(instructions),
         };
         knowledge.fresh();
         knowledge

@@ -34,7 +34,7 @@ pub(super) fn number_values(function: &mut Function, program: &Program) {
     let input = std::mem::take(&mut function.code);
     let mut pass = Pass {
         program,
-        known: Knowledge::new(function.registers),
+        known: Knowledge::new(function.registers, input.len()),
         out: Vec::with_capacity(input.len()),
         retained: Vec::new(),
         is_reachable: true,
@@ -52,7 +52,9 @@ pub(super) fn number_values(function: &mut Function, program: &Program) {
             _ => {}
         }
     }
-    function.code = pass.out.into_iter().flatten().collect();
+    function.code = input;
+    function.code.clear();
+    function.code.extend(pass.out.into_iter().flatten());
 }
 
 /// A point of the pass: how long the log and the output were.

@@ -15,7 +15,7 @@ const MAX_UNROLLED_INSTRUCTIONS: usize = 160;
 pub(super) fn peel_loops(function: &mut Function) {
     let partners = function.loop_partners();
     let mentions = function.mention_counts();
-    let input = std::mem::take(&mut function.code);
+    let input = function.take_code();
     for (at, inst) in input.iter().enumerate() {
         if inst.op.is_loop_start()
             && let body = &input[at + 1..partners[at]]
@@ -34,7 +34,7 @@ pub(super) fn peel_loops(function: &mut Function) {
 pub(super) fn unroll_loops(function: &mut Function) {
     let partners = function.loop_partners();
     let mentions = function.mention_counts();
-    let input = std::mem::take(&mut function.code);
+    let input = function.take_code();
     let mut at = 0;
     while let Some(inst) = input.get(at) {
         if inst.op.is_loop_start()

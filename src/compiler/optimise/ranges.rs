@@ -5,7 +5,7 @@ use sim_ir::{Binary, Function, Inst, Op, Operand, Test};
 const ZERO: Operand = Operand::Const(0);
 
 pub(super) fn fuse_range_tests(function: &mut Function) {
-    let input = std::mem::take(&mut function.code);
+    let input = function.take_code();
     let mut rest = &input[..];
     while let Some(inst) = rest.split_off_first() {
         match rest.first().and_then(|next| fused(inst, next).or_else(|| fused(next, inst))) {

@@ -5,7 +5,7 @@ use sim_ir::{Binary, Function, Inst, Op};
 
 pub(super) fn split_cells(function: &mut Function) {
     let partners = function.loop_partners();
-    let input = std::mem::take(&mut function.code);
+    let input = function.take_code();
     // For each register, the start of the last loop with no loop in it that assigns it.
     let mut assigned_in = vec![None; function.registers as usize];
     let mut innermost = None;

@@ -13,7 +13,7 @@ pub(super) fn choose_without_branches(function: &mut Function) {
     let references = function.jump_counts();
     let mentions = function.mention_counts();
     let mut is_assigned = vec![false; function.registers as usize];
-    let input = std::mem::take(&mut function.code);
+    let input = function.take_code();
     let mut rest = &input[..];
     while let Some(inst) = rest.split_off_first() {
         if let Op::Branch(test, label) = inst.op

@@ -21,7 +21,7 @@ const LINK_LENGTH: usize = 4;
 
 pub(super) fn join_chains(function: &mut Function) {
     let references = function.jump_counts();
-    let input = std::mem::take(&mut function.code);
+    let input = function.take_code();
     let mut rest = &input[..];
     while let Some(inst) = rest.first() {
         let links = chain(rest, &references);

@@ -9,7 +9,7 @@ const MAX_HOISTED: usize = 4;
 
 pub(super) fn unshare_before_loops(function: &mut Function, program: &Program) {
     let partners = function.loop_partners();
-    let input = std::mem::take(&mut function.code);
+    let input = function.take_code();
     for (at, inst) in input.iter().enumerate() {
         if inst.op.is_loop_start() {
             function.code.extend(first_round(&input[at + 1..partners[at]], &program.natives));

@@ -33,7 +33,7 @@ pub(super) fn version_loops(
 ) -> Range<usize> {
     let definitions = Definitions::of(function);
     let partners = function.loop_partners();
-    let input = std::mem::take(&mut function.code);
+    let input = function.take_code();
     let mut copied = 0;
     let mut at = 0;
     while let Some(inst) = input.get(at) {
