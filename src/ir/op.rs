@@ -153,6 +153,15 @@ impl Op {
         matches!(self, Self::LoopStart { .. })
     }
 
+    /// How many more loops are open after it than before.
+    pub fn depth_change(self) -> i32 {
+        match self {
+            Self::LoopStart { .. } => 1,
+            Self::LoopEnd(_) => -1,
+            _ => 0,
+        }
+    }
+
     pub fn falls_through(self) -> bool {
         !matches!(self, Self::Jump(_) | Self::LoopEnd(_) | Self::Fail(_) | Self::Return)
     }

@@ -179,8 +179,7 @@ impl<'a> Graph<'a> {
                 let (item, slots) = &self.program.constants[constant as usize];
                 let stride = self.program.layouts[*item].slots;
                 for offset in 0..stride {
-                    let values = slots.iter().skip(offset).step_by(stride);
-                    let all = values.map(|&it| Interval::new(it, it)).reduce(Interval::join);
+                    let all = Interval::around(slots.iter().skip(offset).step_by(stride));
                     let item = self.item(class, offset);
                     self.arrivals.extend(all.map(|all| (item, all)));
                 }

@@ -16,6 +16,11 @@ impl Interval {
         Self { low, high }
     }
 
+    /// The smallest that holds all the values, if there are any.
+    pub fn around<'a>(values: impl IntoIterator<Item = &'a i64>) -> Option<Self> {
+        values.into_iter().map(|&it| Self::new(it, it)).reduce(Self::join)
+    }
+
     pub fn constant(self) -> Option<i64> {
         (self.low == self.high).then_some(self.low)
     }

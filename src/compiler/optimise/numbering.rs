@@ -400,8 +400,7 @@ impl Pass<'_> {
                     && let Some((Op::GetConstant(list), _)) =
                         self.known.values[arguments[list] as usize].formula =>
             {
-                let allowed = self.program.constants[list as usize].1.iter();
-                let bounds = allowed.map(|&it| Interval::new(it, it)).reduce(Interval::join);
+                let bounds = Interval::around(&self.program.constants[list as usize].1);
                 self.known.narrow(result, bounds.unwrap_or(Interval::ANY));
             }
             Op::Reshape(_) => {

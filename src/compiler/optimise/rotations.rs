@@ -50,8 +50,7 @@ impl Turned {
         // Each list is then turned once at most, and all of it.
         let mut depth = 0;
         let is_in_same_loop = code[made..rotation].iter().all(|inst| {
-            depth +=
-                i32::from(inst.op.is_loop_start()) - i32::from(matches!(inst.op, Op::LoopEnd(_)));
+            depth += inst.op.depth_change();
             depth >= 0 && inst.outs.iter().all(|&out| len != out.into())
         });
         let is_whole = is_in_same_loop && depth == 0 && code[made].args[1] == len;

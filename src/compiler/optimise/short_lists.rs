@@ -120,8 +120,7 @@ pub(super) fn keep_across_rounds(function: &mut Function, program: &Program) {
     let mut depth = 0;
     let depths: Vec<_> = (function.code.iter())
         .map(|inst| {
-            depth +=
-                i32::from(inst.op.is_loop_start()) - i32::from(matches!(inst.op, Op::LoopEnd(_)));
+            depth += inst.op.depth_change();
             depth
         })
         .collect();
@@ -175,7 +174,7 @@ fn only_release(code: &[Inst], list: &ShortList, program: &Program) -> Option<us
     let labels: HashSet<_> = span.iter().filter_map(Inst::label).collect();
     let mut depth = 0;
     let stays_inside = span.iter().all(|inst| {
-        depth += i32::from(inst.op.is_loop_start()) - i32::from(matches!(inst.op, Op::LoopEnd(_)));
+        depth += inst.op.depth_change();
         depth >= 0
             && !matches!(inst.op, Op::Reshape(_) | Op::Return)
             && inst.op.target().is_none_or(|label| labels.contains(&label))

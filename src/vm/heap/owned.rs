@@ -72,7 +72,12 @@ impl List {
     /// Lets `write` add items that hold no collection, as many as there is room for and up to a
     /// length. It gets their slots, only writes to them, and says how many items it has filled.
     #[inline]
-    pub fn fill_room(&mut self, heap: &Heap, len: usize, write: impl FnOnce(&mut [Slot]) -> usize) {
+    pub(crate) fn fill_room(
+        &mut self,
+        heap: &Heap,
+        len: usize,
+        write: impl FnOnce(&mut [Slot]) -> usize,
+    ) {
         let stride = self.plain_stride.expect("its items hold no collection");
         // SAFETY: the list is alive and unshared, and it has room for these slots.
         unsafe {
