@@ -14,7 +14,7 @@ use std::path::Path;
 use sim_source::{SourceId, Sources};
 use sim_syntax::ast::{Function, StatementKind, TypeNameKind};
 
-use self::entry::{Attributes, Bulk, Entry, InPlace};
+use self::entry::{Attributes, Bulk, Entry, InPlace, Texts};
 use self::files::FILES;
 use self::primitive::{PRIMITIVES, Primitive};
 
@@ -42,12 +42,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut signature = function.clone();
         signature.body.statements.clear();
         let heading = function.name.span.start as usize..function.body.span.start as usize;
+        let texts = Texts {
+            topic: before.lines().rev().find_map(|line| line.strip_prefix("#! ")).unwrap_or(""),
+            comment,
+            heading: text[heading].trim_end(),
+        };
         packed.extend(postcard::to_stdvec(&Entry {
             name,
-            topic: before.lines().rev().find_map(|line| line.strip_prefix("#! ")).unwrap_or(""),
-            manual: &postcard::to_stdvec(comment)?,
+            texts: &postcard::to_stdvec(&texts)?,
             attributes,
-            heading: text[heading].trim_end(),
             is_verb,
             is_generator: calls_yield(&text[function.body.span.bytes()]),
             signature: &postcard::to_stdvec(&signature)?,
@@ -87,7 +90,7 @@ fn attributes<'a>(name: &str, comment: &'a str) -> Result<Attributes<'a>, String
         match (line, line.split_once(' ')) {
             (_, Some(("participle", participle))) => all.participle = Some(participle),
             (_, Some(("described", forms))) => all.described = Some(forms),
-            (_, Some(("also", names))) => all.aliases = names,
+            (_, Some(("also", names))) => all.aliases = Some(names),
             ("primitive", _) => {
                 let found = PRIMITIVES.iter().find(|it| it.0 == name);
                 all.primitive = Some(found.ok_or("there is no such primitive")?.1);

@@ -3,9 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Which of the [`Sources`] a span lies in.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SourceId(u32);
 
 impl SourceId {
@@ -13,6 +11,10 @@ impl SourceId {
     pub const LIBRARY: Self = Self(u32::MAX);
     /// Text that is checked to answer a question about it, and not kept.
     pub const SCRATCH: Self = Self(u32::MAX - 1);
+
+    fn library() -> Self {
+        Self::LIBRARY
+    }
 }
 
 /// A run of bytes in one source.
@@ -20,6 +22,8 @@ impl SourceId {
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
 pub struct Span {
+    /// Only the library's spans are serialised.
+    #[serde(skip, default = "SourceId::library")]
     pub source: SourceId,
     pub start: u32,
     pub end: u32,

@@ -7,7 +7,7 @@ use sim_source::Span;
 use sim_syntax::ast;
 
 use super::FILES;
-use super::entry::Entry;
+use super::entry::{Entry, Texts};
 use super::primitive::Primitive;
 
 const PACKED: &str = "the build script packs the same types";
@@ -17,7 +17,6 @@ pub struct Definition {
     /// Its place among all definitions.
     pub number: usize,
     pub name: &'static str,
-    pub topic: &'static str,
     entry: Entry<'static>,
     signature: OnceLock<Box<ast::Function>>,
     function: OnceLock<Box<ast::Function>>,
@@ -33,7 +32,6 @@ impl Definition {
             all.push(Self {
                 number,
                 name: entry.name,
-                topic: entry.topic,
                 entry,
                 signature: OnceLock::new(),
                 function: OnceLock::new(),
@@ -42,9 +40,17 @@ impl Definition {
         all
     }
 
+    fn texts(&self) -> Texts<'static> {
+        postcard::from_bytes(self.entry.texts).expect(PACKED)
+    }
+
+    pub fn topic(&self) -> &'static str {
+        self.texts().topic
+    }
+
     /// `name(parameters) -> result`, as written.
     pub fn heading(&self) -> &'static str {
-        self.entry.heading
+        self.texts().heading
     }
 
     /// Which of the [`FILES`] it is in, and the bytes of its name there.
@@ -61,7 +67,7 @@ impl Definition {
     /// The text of a part of its signature.
     pub fn text_in_heading(&self, span: Span) -> &'static str {
         let start = self.signature().name.span.start;
-        &self.entry.heading[(span.start - start) as usize..(span.end - start) as usize]
+        &self.heading()[(span.start - start) as usize..(span.end - start) as usize]
     }
 
     /// The function without its body, which choosing among overloads does not need.
@@ -75,8 +81,7 @@ impl Definition {
 
     /// The lines of its manual entry; none if it shares the entry of an overload before it.
     pub fn manual(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let comment: &str = postcard::from_bytes(self.entry.manual).expect(PACKED);
-        let lines = comment.lines().filter_map(|line| line.strip_prefix("##"));
+        let lines = self.texts().comment.lines().filter_map(|line| line.strip_prefix("##"));
         lines.map(|line| line.strip_prefix(' ').unwrap_or(line))
     }
 
@@ -103,7 +108,7 @@ impl Definition {
 
     /// Other names that lead to its manual entry.
     pub fn aliases(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.entry.attributes.aliases.split_whitespace()
+        self.entry.attributes.aliases.unwrap_or("").split_whitespace()
     }
 
     /// Whether it is a special case that the manual leaves out.

@@ -7,13 +7,10 @@ use super::primitive::Primitive;
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Entry<'a> {
     pub name: &'a str,
-    pub topic: &'a str,
-    /// The comment lines above it, packed.
-    pub manual: &'a [u8],
+    /// Its packed [`Texts`].
+    pub texts: &'a [u8],
     #[serde(borrow)]
     pub attributes: Attributes<'a>,
-    /// `name(parameters) -> result`, as written.
-    pub heading: &'a str,
     pub is_verb: bool,
     pub is_generator: bool,
     /// Its packed syntax tree, without the statements and with them.
@@ -21,12 +18,22 @@ pub(super) struct Entry<'a> {
     pub function: &'a [u8],
 }
 
+/// What only the manual and messages need.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Texts<'a> {
+    pub topic: &'a str,
+    /// The comment lines above it.
+    pub comment: &'a str,
+    /// `name(parameters) -> result`, as written.
+    pub heading: &'a str,
+}
+
 /// What its `#:` lines say. The methods of `Definition` explain each.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Attributes<'a> {
     pub participle: Option<&'a str>,
     pub described: Option<&'a str>,
-    pub aliases: &'a str,
+    pub aliases: Option<&'a str>,
     pub primitive: Option<Primitive>,
     pub is_hidden: bool,
     pub is_partial: bool,

@@ -243,8 +243,8 @@ fn topics() -> Vec<(&'static str, Vec<Entry>)> {
     let mut topics: Vec<(&str, Vec<Entry>)> = Vec::new();
     for entry in entries() {
         match topics.last_mut() {
-            Some((topic, entries)) if *topic == entry.definitions[0].topic => entries.push(entry),
-            _ => topics.push((entry.definitions[0].topic, vec![entry])),
+            Some((topic, entries)) if *topic == entry.definitions[0].topic() => entries.push(entry),
+            _ => topics.push((entry.definitions[0].topic(), vec![entry])),
         }
     }
     topics

@@ -14,6 +14,7 @@ pub(crate) mod shapes;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 pub use self::definition::Definition;
 pub use self::entry::{Bulk, InPlace};
@@ -25,6 +26,9 @@ pub struct Overload {
     pub definition: &'static Definition,
     pub is_participle: bool,
 }
+
+/// Most names have one.
+type Overloads = SmallVec<[Overload; 1]>;
 
 impl Overload {
     pub fn name(self) -> &'static str {
@@ -41,10 +45,10 @@ pub fn definitions() -> &'static [Definition] {
     ALL.get_or_init(|| Definition::unpack_all(include_bytes!(concat!(env!("OUT_DIR"), "/library"))))
 }
 
-fn index() -> &'static HashMap<&'static str, Vec<Overload>> {
-    static INDEX: OnceLock<HashMap<&str, Vec<Overload>>> = OnceLock::new();
+fn index() -> &'static HashMap<&'static str, Overloads> {
+    static INDEX: OnceLock<HashMap<&str, Overloads>> = OnceLock::new();
     INDEX.get_or_init(|| {
-        let mut index: HashMap<&str, Vec<Overload>> = HashMap::with_capacity(256);
+        let mut index: HashMap<&str, Overloads> = HashMap::with_capacity(256);
         for definition in definitions().iter().filter(|it| it.described().is_none()) {
             let participle = definition.participle().map(|_| true);
             for is_participle in [false].into_iter().chain(participle) {
@@ -58,7 +62,7 @@ fn index() -> &'static HashMap<&'static str, Vec<Overload>> {
 
 /// The ways to call a name, in the order in which they are tried. Private names start with `_`.
 pub fn overloads(name: &str) -> &'static [Overload] {
-    index().get(name).map_or(&[], Vec::as_slice)
+    index().get(name).map_or(&[], Overloads::as_slice)
 }
 
 /// Every built-in function that a program can call, sorted.
