@@ -153,7 +153,19 @@ impl Clone for Inst {
 impl Inst {
     #[inline]
     pub fn new(op: Op, outs: &[Reg], args: &[Operand]) -> Self {
-        Self { op, outs: Regs::from_slice(outs), args: Operands::from_slice(args) }
+        // The usual lengths then need no call of `memcpy`.
+        let outs = match *outs {
+            [] => Regs::new(),
+            [out] => Regs::from_buf_and_len([out; 2], 1),
+            _ => Regs::from_slice(outs),
+        };
+        let args = match *args {
+            [] => Operands::new(),
+            [a] => Operands::from_buf_and_len([a; 3], 1),
+            [a, b] => Operands::from_buf_and_len([a, b, b], 2),
+            _ => Operands::from_slice(args),
+        };
+        Self { op, outs, args }
     }
 
     /// The label that it binds.

@@ -1,6 +1,7 @@
 //! Choosing among a built-in's signatures.
 
 use sim_syntax::ast::{self, TypeName};
+use smallvec::SmallVec;
 
 use super::Checker;
 use super::builtins::{Argument, Call};
@@ -20,7 +21,7 @@ pub(super) enum Rejection {
 }
 
 /// For each parameter, the arguments that it takes.
-type ArgumentRanges = Vec<std::ops::Range<usize>>;
+type ArgumentRanges = SmallVec<[std::ops::Range<usize>; 4]>;
 
 impl Checker {
     pub(super) fn resolve(&mut self, call: Call) -> Expr {
@@ -98,7 +99,7 @@ impl Checker {
         if arguments.len() < required || arguments.len() > parameters.len() && !is_variadic {
             return Err(Rejection::Count);
         }
-        let mut ranges = Vec::new();
+        let mut ranges = ArgumentRanges::new();
         let mut next = 0;
         for (i, parameter) in parameters.iter().enumerate() {
             let mut written = annotation(parameter);

@@ -16,7 +16,7 @@ pub(super) enum Fit {
 
 /// What the one-letter type parameters of a call stand for.
 #[derive(Clone, Debug, Default)]
-pub(super) struct TypeArguments(Vec<(u8, Type)>);
+pub(super) struct TypeArguments(smallvec::SmallVec<[(u8, Type); 4]>);
 
 /// What a name in a signature's type stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

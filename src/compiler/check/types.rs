@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use hashbrown::HashMap;
+use smallvec::{SmallVec, smallvec};
 
 pub const MAX_TYPE_DEPTH: usize = 32;
 pub const MAX_TYPE_PARTS: usize = 1000;
@@ -69,6 +70,9 @@ pub enum Kind {
     Lambda(Rc<[Type]>),
     Unknown,
 }
+
+/// A few types from inside another.
+type Inner = SmallVec<[Type; 4]>;
 
 #[derive(Clone, Debug)]
 pub struct StructType {
@@ -178,39 +182,38 @@ impl Types {
         match self.kind(ty) {
             Kind::Pos => Some(vec![Type::INT; 2]),
             Kind::Tuple(_) | Kind::Struct(_) | Kind::Of(Container::Die, _) => {
-                Some(self.expanded(ty))
+                Some(self.expanded(ty).into_vec())
             }
             _ => None,
         }
     }
 
-    fn arguments(&self, ty: Type) -> Vec<Type> {
+    fn arguments(&self, ty: Type) -> Inner {
         match self.kind(ty) {
-            Kind::Of(_, item) => vec![item],
-            Kind::Dict(key, value) => vec![key, value],
-            Kind::Tuple(parts) | Kind::Lambda(parts) => parts.to_vec(),
-            _ => Vec::new(),
+            Kind::Of(_, item) => smallvec![item],
+            Kind::Dict(key, value) => smallvec![key, value],
+            Kind::Tuple(parts) | Kind::Lambda(parts) => Inner::from_slice(&parts),
+            _ => Inner::new(),
         }
     }
 
     /// The types one level down, as a value holds them.
-    fn expanded(&self, ty: Type) -> Vec<Type> {
+    fn expanded(&self, ty: Type) -> Inner {
         match self.kind(ty) {
             Kind::Struct(id) => self.structs[id].fields.iter().map(|field| field.1).collect(),
-            Kind::Of(Container::Die, face) => vec![face; 6],
+            Kind::Of(Container::Die, face) => smallvec![face; 6],
             _ => self.arguments(ty),
         }
     }
 
     /// One id for all equal types, once nothing in them is unknown.
     pub fn canonical(&mut self, ty: Type) -> Type {
-        let inner: Vec<Type> =
-            self.arguments(ty).into_iter().map(|ty| self.canonical(ty)).collect();
+        let inner: Inner = self.arguments(ty).into_iter().map(|ty| self.canonical(ty)).collect();
         match self.kind(ty) {
             Kind::Of(container, _) => self.of(container, inner[0]),
             Kind::Dict(..) => self.compound(Kind::Dict(inner[0], inner[1])),
             Kind::Tuple(_) => self.tuple(inner),
-            Kind::Lambda(_) => self.compound(Kind::Lambda(inner.into())),
+            Kind::Lambda(_) => self.compound(Kind::Lambda(inner[..].into())),
             _ => self.head(ty),
         }
     }
@@ -289,7 +292,7 @@ impl Types {
 
     /// Whether the type or one inside it passes the test. One too large to search counts too.
     pub fn contains(&self, ty: Type, test: impl Fn(Type) -> bool) -> bool {
-        let mut waiting = vec![ty];
+        let mut waiting: Inner = smallvec![ty];
         for _ in 0..FUEL {
             let Some(next) = waiting.pop() else { return false };
             if test(self.head(next)) {

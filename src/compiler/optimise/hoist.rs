@@ -5,11 +5,16 @@ use sim_ir::{Function, Inst, Op, Size};
 
 /// Ascending positions in the code.
 #[derive(Default)]
-struct Positions(smallvec::SmallVec<[usize; 1]>);
+struct Positions(smallvec::SmallVec<[u32; 4]>);
 
 impl Positions {
+    fn push(&mut self, at: usize) {
+        self.0.push(at as u32);
+    }
+
     fn any_within(&self, (start, end): (usize, usize)) -> bool {
-        self.0.get(self.0.partition_point(|&at| at < start)).is_some_and(|&at| at < end)
+        let first = self.0.partition_point(|&at| (at as usize) < start);
+        self.0.get(first).is_some_and(|&at| (at as usize) < end)
     }
 }
 
@@ -31,17 +36,17 @@ pub(super) fn hoist_invariants(function: &mut Function) {
     for (at, inst) in function.code.iter().enumerate() {
         for &out in &inst.outs {
             let assignments = &mut registers[out as usize];
-            assignments.value.0.push(at);
+            assignments.value.push(at);
             if !matches!(inst.op, Op::Unshare(_) | Op::Changed { keeps_len: true }) {
-                assignments.len.0.push(at);
+                assignments.len.push(at);
             }
             if !matches!(inst.op, Op::Unshare(_) | Op::Changed { .. }) {
-                assignments.sides.0.push(at);
+                assignments.sides.push(at);
             }
         }
         match inst.op {
-            Op::Call(..) => calls.0.push(at),
-            Op::SetGlobal(slot) => global_writes.entry(slot).or_default().0.push(at),
+            Op::Call(..) => calls.push(at),
+            Op::SetGlobal(slot) => global_writes.entry(slot).or_default().push(at),
             _ => {}
         }
     }

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 use sim_ir::layout::{LayoutId, Slot};
 use sim_ir::{self as ir, Binary, Inst, Op, Operand, Operator, SiteId, Size, Test, Unary};
+use smallvec::SmallVec;
 
 use super::allocation::Allocation;
 
@@ -155,8 +156,8 @@ impl Encoder {
     }
 
     fn instruction(&mut self, position: usize, inst: &Inst) {
-        let args: Vec<At> = inst.args.iter().map(|&arg| self.at(arg)).collect();
-        let outs: Vec<At> = inst.outs.iter().map(|&out| self.at(out.into())).collect();
+        let args: SmallVec<[At; 4]> = inst.args.iter().map(|&arg| self.at(arg)).collect();
+        let outs: SmallVec<[At; 4]> = inst.outs.iter().map(|&out| self.at(out.into())).collect();
         let [a, b, c] = [0, 1, 2].map(|index| args.get(index).copied().unwrap_or(0));
         let to = outs.first().copied().unwrap_or(0);
         let here = self.code.steps.len() as u32;
