@@ -56,7 +56,7 @@ pub(super) fn hoist_invariants(function: &mut Function) {
     let mut loops: Vec<(usize, usize)> = Vec::new();
     for (at, inst) in input.into_iter().enumerate() {
         if inst.op.is_loop_start() {
-            levels.push(Vec::with_capacity(partners[at] + 1 - at));
+            levels.push(Vec::new());
             loops.push((at, partners[at]));
         }
         let mut depth = loops.len();
