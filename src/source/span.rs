@@ -22,7 +22,7 @@ impl SourceId {
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
 pub struct Span {
-    /// Only the library's spans are serialised.
+    /// Only the library's spans are ever deserialised.
     #[serde(skip, default = "SourceId::library")]
     pub source: SourceId,
     pub start: u32,

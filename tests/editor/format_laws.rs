@@ -14,7 +14,7 @@ use crate::{cases, corpus, setting, with_deep_stack};
 fn tree_without_spans(text: &str) -> Option<Value> {
     fn strip(value: &mut Value) {
         match value {
-            Value::Object(span) if span.contains_key("source") && span.contains_key("start") => {
+            Value::Object(span) if span.get("start").is_some_and(Value::is_u64) => {
                 *value = Value::Null;
             }
             Value::Object(fields) => fields.values_mut().for_each(strip),
