@@ -115,7 +115,10 @@ pageTest(
     await holds(page, "program", "# mine");
     const warning = page.waitForEvent("dialog");
     await page.close({ runBeforeUnload: true });
-    assert.equal((await warning).type(), "beforeunload");
+    const dialog = await warning;
+    assert.equal(dialog.type(), "beforeunload");
+    // Chromium can crash if the profile is closed while the dialog is open.
+    await dialog.dismiss();
   },
   { before: `Object.defineProperty(window, "localStorage", { get() { throw new Error(); } })` },
 );
