@@ -117,8 +117,8 @@ pageTest(
     await page.close({ runBeforeUnload: true });
     const dialog = await warning;
     assert.equal(dialog.type(), "beforeunload");
-    // Chromium can crash if the profile is closed while the dialog is open.
-    await dialog.dismiss();
+    // Chromium can crash when a profile closes with a tab that was asked to close and stayed.
+    await Promise.all([page.waitForEvent("close"), dialog.accept()]);
   },
   { before: `Object.defineProperty(window, "localStorage", { get() { throw new Error(); } })` },
 );
