@@ -50,9 +50,9 @@ pub(super) fn hoist_invariants(function: &mut Function) {
             _ => {}
         }
     }
-    let input = function.take_code();
+    let input = std::mem::take(&mut function.code);
     // The code so far at each depth: appending to an outer one puts an instruction before a loop.
-    let mut levels: Vec<Vec<Inst>> = vec![std::mem::take(&mut function.code)];
+    let mut levels: Vec<Vec<Inst>> = vec![Vec::with_capacity(input.len())];
     let mut loops: Vec<(usize, usize)> = Vec::new();
     for (at, inst) in input.into_iter().enumerate() {
         if inst.op.is_loop_start() {

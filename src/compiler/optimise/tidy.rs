@@ -36,19 +36,17 @@ pub(super) fn remove_assumptions(function: &mut Function) {
 /// Makes `t = ...; x = t` one instruction, where nothing else uses `t`.
 pub(super) fn merge_copies(function: &mut Function) {
     let mentions = function.mention_counts();
-    let mut out: Vec<Inst> = Vec::with_capacity(function.code.len());
-    for inst in std::mem::take(&mut function.code) {
+    for inst in function.take_code() {
         if let (Op::Copy, Some(source)) = (inst.op, inst.args.first().and_then(|arg| arg.reg())) {
             let target = inst.outs[0];
             if source == target
-                || mentions[source as usize] == 2 && retarget(&mut out, source, target)
+                || mentions[source as usize] == 2 && retarget(&mut function.code, source, target)
             {
                 continue;
             }
         }
-        out.push(inst);
+        function.code.push(inst);
     }
-    function.code = out;
 }
 
 fn retarget(code: &mut [Inst], source: Reg, target: Reg) -> bool {
@@ -83,12 +81,11 @@ pub(super) fn straighten_jumps(function: &mut Function) {
         }
     }
     let mut references = function.jump_counts();
-    let mut out: Vec<Inst> = Vec::with_capacity(function.code.len());
-    for inst in std::mem::take(&mut function.code) {
-        let is_reachable = out.last().is_none_or(|last| last.op.falls_through());
+    for inst in function.take_code() {
+        let is_reachable = function.code.last().is_none_or(|last| last.op.falls_through());
         match inst.op {
             Op::Label(label) => {
-                while fold_before(&mut out, label) {
+                while fold_before(&mut function.code, label) {
                     references[label as usize] -= 1;
                 }
                 if references[label as usize] == 0 {
@@ -101,9 +98,8 @@ pub(super) fn straighten_jumps(function: &mut Function) {
             }
             _ => {}
         }
-        out.push(inst);
+        function.code.push(inst);
     }
-    function.code = out;
 }
 
 /// Removes one jump to the label that is about to follow the code, if it can.
