@@ -22,10 +22,12 @@ test("from a missing sim to a replay", async () => {
       page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor();
     const pick = (text: string) =>
       page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+    // By keyboard: a click would leave the pointer where the hover opens, which closes it again.
     const command = async (title: string) => {
       await page.keyboard.press("F1");
       await page.locator(".quick-input-box input").fill(`>${title}`);
-      await pick(title);
+      await see(".quick-input-list .monaco-list-row.focused", title);
+      await page.keyboard.press("Enter");
     };
     // The grammar makes each word a token of its own.
     const word = (text: string) => page.locator(".view-line").getByText(text, { exact: true });
